@@ -1,0 +1,75 @@
+include third_party/pin.mk
+export LLAMA_TAG LLAMA_TREE LLAMA_GIT LLAMA_NPM LLAMA_SRC
+
+CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/chatie-local
+PINNED := $(abspath $(CACHE))/llama.cpp-$(LLAMA_TAG)
+BUILD := $(PINNED)/build-$(if $(shell command -v nvcc),cuda,cpu)
+JOBS ?= $(shell nproc)
+export LLAMA_SOURCE := $(PINNED)/source
+export CONVERTER_PYTHON := $(PINNED)/converter/bin/python
+
+DEMO_MODEL := $(PINNED)/models/smollm2-1.7b-instruct-q4_0.gguf
+SMALL_MODEL := $(PINNED)/models/smollm2-360m-instruct-q8_0.gguf
+
+.PHONY: build demo test bench libraries test-model small-model llama-server
+.DELETE_ON_ERROR:
+
+# Progress goes to stderr, so that "make -s test-model" prints only a path.
+
+build: libraries
+	@scripts/need.sh go
+	go build -o bin/chatie-local ./cmd/chatie-local
+
+demo: build $(DEMO_MODEL)
+	bin/chatie-local -m $(DEMO_MODEL) ner --format table docs/samples/lease.txt
+
+test: libraries $(SMALL_MODEL)
+	@scripts/need.sh go
+	scripts/test.sh $(SMALL_MODEL)
+
+bench: build $(DEMO_MODEL) $(BUILD)/bin/llama-server $(BUILD)/bin/llama-bench
+	go run ./bench/compare --model $(DEMO_MODEL) --tools $(BUILD)/bin $(BENCH_FLAGS)
+
+test-model: $(DEMO_MODEL)
+	@echo $<
+
+small-model: $(SMALL_MODEL)
+	@echo $<
+
+llama-server: $(BUILD)/bin/llama-server
+	@echo $<
+
+# cgo finds the headers and libraries through these two links.
+libraries: $(BUILD)/bin/libllama.so
+	@ln -sfn $(LLAMA_SOURCE) third_party/llama.cpp
+	@ln -sfn $(BUILD)/bin third_party/lib
+
+$(LLAMA_SOURCE):
+	@third_party/fetch-llama.sh $@ >&2
+
+$(BUILD)/configured: | $(LLAMA_SOURCE)
+	@scripts/need.sh cmake cc c++
+	@mkdir -p $(PINNED)/project && cp CMakeLists.txt $(PINNED)/project/
+	@cmake -S $(PINNED)/project -B $(BUILD) -DLLAMA_SOURCE=$(LLAMA_SOURCE) $(CMAKE_FLAGS) >&2
+	@touch $@
+
+$(BUILD)/bin/libllama.so: | $(BUILD)/configured
+	@MAKEFLAGS= cmake --build $(BUILD) --parallel $(JOBS) --target llama >&2
+
+$(BUILD)/bin/llama-%: | $(BUILD)/bin/libllama.so
+	@MAKEFLAGS= cmake --build $(BUILD) --parallel $(JOBS) --target llama-$* >&2
+
+$(PINNED)/converter/installed: | $(LLAMA_SOURCE)
+	@scripts/need.sh python3 curl
+	@echo "Installing llama.cpp's model converter" >&2
+	@python3 -m venv $(@D)
+	@$(CONVERTER_PYTHON) -m pip install --no-compile --no-cache-dir -r third_party/converter-requirements.txt >&2
+	@touch $@
+
+$(SMALL_MODEL): | $(PINNED)/converter/installed
+	@scripts/convert-model.sh HuggingFaceTB/SmolLM2-360M-Instruct a10cc1512eabd3dde888204e902eca88bddb4951 q8_0 $@ >&2
+
+$(DEMO_MODEL): | $(PINNED)/converter/installed $(BUILD)/bin/llama-quantize
+	@scripts/convert-model.sh HuggingFaceTB/SmolLM2-1.7B-Instruct 31b70e2e869a7173562077fd711b654946d38674 f16 $@.f16 >&2
+	@$(BUILD)/bin/llama-quantize $@.f16 $@.part Q4_0 >&2
+	@mv $@.part $@ && rm $@.f16

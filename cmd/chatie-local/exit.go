@@ -1,0 +1,44 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Exit statuses are a promise to scripts.
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitPartial     = 3
+	exitInterrupted = 130
+)
+
+// exitError is an error with a status other than exitFailed.
+type exitError struct {
+	error
+	status int
+}
+
+func (e exitError) Unwrap() error { return e.error }
+
+var errInterrupted = exitError{errors.New("interrupted"), exitInterrupted}
+
+// usagef reports a wrong command line or schema.
+func usagef(format string, args ...any) error {
+	return exitError{fmt.Errorf(format, args...), exitUsage}
+}
+
+// partialf reports that the run ended but some documents failed or are incomplete.
+func partialf(format string, args ...any) error {
+	return exitError{fmt.Errorf(format, args...), exitPartial}
+}
+
+func exitStatus(err error) int {
+	if err == nil {
+		return 0
+	}
+	if exit, ok := errors.AsType[exitError](err); ok {
+		return exit.status
+	}
+	return exitFailed
+}

@@ -1,0 +1,75 @@
+// Command chatie-local extracts entities, relations, events and knowledge graphs with a local model.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second Ctrl-C kills at once.
+	app := newApp()
+	args, err := flagsAfterCommand(app, os.Args)
+	if err == nil {
+		err = app.RunContext(ctx, args)
+	}
+	if err != nil && ctx.Err() != nil {
+		err = errInterrupted
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "chatie-local:", err)
+	}
+	os.Exit(exitStatus(err))
+}
+
+func commands() []*cli.Command {
+	return slices.Concat(
+		[]*cli.Command{
+			// One command a line.
+		},
+	)
+}
+
+func newApp() *cli.App {
+	app := &cli.App{
+		Name:                      "chatie-local",
+		Usage:                     "find entities, relations and events in documents, with a model on this machine",
+		UsageText:                 "chatie-local -m MODEL.gguf ner|re|ee|kg [options] INPUT...\nchatie-local COMMAND [options]",
+		Commands:                  commands(),
+		Action:                    unknownCommand,
+		OnUsageError:              onUsageError,
+		ExitErrHandler:            func(*cli.Context, error) {}, // Only main exits.
+		DisableSliceFlagSeparator: true,                         // File names may hold commas.
+	}
+	setUsageHandlers(app.Commands)
+	return app
+}
+
+func setUsageHandlers(commands []*cli.Command) {
+	for _, command := range commands {
+		command.OnUsageError = onUsageError
+		command.HideHelpCommand = true // An input may be named "help".
+		if command.Action == nil {
+			command.Action = unknownCommand
+		}
+		setUsageHandlers(command.Subcommands)
+	}
+}
+
+func onUsageError(c *cli.Context, err error, _ bool) error {
+	return usagef("%w; see '%s --help'", err, c.Command.HelpName)
+}
+
+func unknownCommand(c *cli.Context) error {
+	if !c.Args().Present() {
+		return usagef("a command is needed; see '%s --help'", c.Command.HelpName)
+	}
+	return usagef("there is no command %q; see '%s --help'", c.Args().First(), c.Command.HelpName)
+}

@@ -1,0 +1,49 @@
+// Package privatefile writes files that hold users' text: whole or not at all, and for their owner only.
+package privatefile
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+)
+
+// Write replaces the file at path with what fill writes. If fill fails, the old file stays.
+func Write(path string, fill func(io.Writer) error) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return writeDevice(path, fill)
+	}
+	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithStaticPermissions(0o600))
+	if err != nil {
+		return fmt.Errorf("cannot write %s; check that its folder exists and is writable: %w", path, err)
+	}
+	defer file.Cleanup() //nolint:errcheck // After the rename there is nothing to clean up.
+	if err := buffered(file, fill); err != nil {
+		return err
+	}
+	return file.CloseAtomicallyReplace()
+}
+
+// writeDevice serves /dev/null and pipes, which a rename would destroy.
+func writeDevice(path string, fill func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return buffered(file, fill)
+}
+
+func buffered(w io.Writer, fill func(io.Writer) error) error {
+	buffer := bufio.NewWriterSize(w, 1<<16)
+	if err := fill(buffer); err != nil {
+		return err
+	}
+	return buffer.Flush()
+}
