@@ -33,6 +33,7 @@ func commands() []*cli.Command {
 	return slices.Concat(
 		[]*cli.Command{
 			// One command a line.
+			exportCommand(),
 		},
 	)
 }
