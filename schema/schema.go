@@ -15,6 +15,8 @@ type Schema struct {
 	Synonyms map[string][]string
 	// Examples are labelled texts, each in one language. Their mentions may lack offsets.
 	Examples []record.Record
+	// Warnings name the parts of the schema's file that were not used. Show them to the user.
+	Warnings []string
 }
 
 // Label is what every kind of type has.
@@ -24,6 +26,8 @@ type Label struct {
 	// Exclude says what looks like this label but is not.
 	Exclude string
 }
+
+func (l Label) label() Label { return l }
 
 // EntityType is a kind of thing.
 type EntityType struct {
