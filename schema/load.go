@@ -18,8 +18,8 @@ var builtinFiles embed.FS
 
 // The everyday schemas are in the order in which FromTypes borrows from them.
 var (
-	everyday   = []string{"general"}
-	benchmarks = []string{}
+	everyday   = []string{"general", "contract", "litigation", "clinical"}
+	benchmarks = []string{"conllpp", "msra", "nyt11", "duie2", "duee1", "ace05"}
 )
 
 // Builtin names the schemas that are part of the program.

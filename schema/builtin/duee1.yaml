@@ -1,0 +1,69 @@
+name: duee1
+description: The events of DuEE1.0, for Chinese news
+
+events:
+  - {name: 财经/交易-出售/收购, description: 买卖公司或资产, roles: [时间, 出售方, 交易物, 出售价格, 收购方]}
+  - {name: 财经/交易-跌停, description: 股价跌至下限, roles: [时间, 跌停股票]}
+  - {name: 财经/交易-加息, description: 上调利率, roles: [时间, 加息幅度, 加息机构]}
+  - {name: 财经/交易-降价, description: 价格下调, roles: [时间, 降价方, 降价物, 降价幅度]}
+  - {name: 财经/交易-降息, description: 下调利率, roles: [时间, 降息幅度, 降息机构]}
+  - {name: 财经/交易-融资, description: 企业获得投资, roles: [时间, 跟投方, 领投方, 融资轮次, 融资金额, 融资方]}
+  - {name: 财经/交易-上市, description: 股票挂牌交易, roles: [时间, 地点, 上市企业, 融资金额]}
+  - {name: 财经/交易-涨价, description: 价格上调, roles: [时间, 涨价幅度, 涨价物, 涨价方]}
+  - {name: 财经/交易-涨停, description: 股价涨至上限, roles: [时间, 涨停股票]}
+  - {name: 产品行为-发布, description: 推出新产品, roles: [时间, 发布产品, 发布方]}
+  - {name: 产品行为-获奖, description: 得到奖项, roles: [时间, 获奖人, 奖项, 颁奖机构]}
+  - {name: 产品行为-上映, description: 影视作品公映, roles: [时间, 上映方, 上映影视]}
+  - {name: 产品行为-下架, description: 产品停售或被撤下, roles: [时间, 下架产品, 被下架方, 下架方]}
+  - {name: 产品行为-召回, description: 收回有缺陷的产品, roles: [时间, 召回内容, 召回方]}
+  - {name: 交往-道歉, description: 表示歉意, roles: [时间, 道歉对象, 道歉者]}
+  - {name: 交往-点赞, description: 称赞他人, roles: [时间, 点赞方, 点赞对象]}
+  - {name: 交往-感谢, description: 表示谢意, roles: [时间, 致谢人, 被感谢人]}
+  - {name: 交往-会见, description: 见面或会谈, roles: [时间, 地点, 会见主体, 会见对象]}
+  - {name: 交往-探班, description: 到工作现场探望, roles: [时间, 探班主体, 探班对象]}
+  - {name: 竞赛行为-夺冠, description: 赢得冠军, roles: [时间, 冠军, 夺冠赛事]}
+  - {name: 竞赛行为-晋级, description: 进入下一轮, roles: [时间, 晋级方, 晋级赛事]}
+  - {name: 竞赛行为-禁赛, description: 被禁止参赛, roles: [时间, 禁赛时长, 被禁赛人员, 禁赛机构]}
+  - {name: 竞赛行为-胜负, description: 比赛分出输赢, roles: [时间, 败者, 胜者, 赛事名称]}
+  - {name: 竞赛行为-退赛, description: 退出比赛, roles: [时间, 退赛赛事, 退赛方]}
+  - {name: 竞赛行为-退役, description: 结束运动生涯, roles: [时间, 退役者]}
+  - {name: 人生-产子/女, description: 生下孩子, roles: [时间, 产子者, 出生者]}
+  - {name: 人生-出轨, description: 对伴侣不忠, roles: [时间, 出轨方, 出轨对象]}
+  - {name: 人生-订婚, description: 订立婚约, roles: [时间, 订婚主体]}
+  - {name: 人生-分手, description: 恋人分开, roles: [时间, 分手双方]}
+  - {name: 人生-怀孕, description: 怀上孩子, roles: [时间, 怀孕者]}
+  - {name: 人生-婚礼, description: 举行结婚仪式, roles: [时间, 地点, 参礼人员, 结婚双方]}
+  - {name: 人生-结婚, description: 结为夫妻, roles: [时间, 结婚双方]}
+  - {name: 人生-离婚, description: 解除婚姻, roles: [时间, 离婚双方]}
+  - {name: 人生-庆生, description: 庆祝生日, roles: [时间, 生日方, 生日方年龄, 庆祝方]}
+  - {name: 人生-求婚, description: 请求对方结婚, roles: [时间, 求婚者, 求婚对象]}
+  - {name: 人生-失联, description: 失去联系, roles: [时间, 地点, 失联者]}
+  - {name: 人生-死亡, description: 有人去世, roles: [时间, 地点, 死者年龄, 死者]}
+  - {name: 司法行为-罚款, description: 处以罚金, roles: [时间, 罚款对象, 执法机构, 罚款金额]}
+  - {name: 司法行为-拘捕, description: 抓捕或拘留, roles: [时间, 拘捕者, 被拘捕者]}
+  - {name: 司法行为-举报, description: 检举违法行为, roles: [时间, 举报发起方, 举报对象]}
+  - {name: 司法行为-开庭, description: 法院审理案件, roles: [时间, 开庭法院, 开庭案件]}
+  - {name: 司法行为-立案, description: 正式开始调查, roles: [时间, 立案机构, 立案对象]}
+  - {name: 司法行为-起诉, description: 提起诉讼, roles: [时间, 被告, 原告]}
+  - {name: 司法行为-入狱, description: 被判刑或服刑, roles: [时间, 入狱者, 刑期]}
+  - {name: 司法行为-约谈, description: 监管方约见问话, roles: [时间, 约谈对象, 约谈发起方]}
+  - {name: 灾害/意外-爆炸, description: 发生爆炸, roles: [时间, 地点, 死亡人数, 受伤人数]}
+  - {name: 灾害/意外-车祸, description: 交通事故, roles: [时间, 地点, 死亡人数, 受伤人数]}
+  - {name: 灾害/意外-地震, description: 发生地震, roles: [时间, 死亡人数, 震级, 震源深度, 震中, 受伤人数]}
+  - {name: 灾害/意外-洪灾, description: 洪水成灾, roles: [时间, 地点, 死亡人数, 受伤人数]}
+  - {name: 灾害/意外-起火, description: 发生火灾, roles: [时间, 地点, 死亡人数, 受伤人数]}
+  - {name: 灾害/意外-坍/垮塌, description: 建筑等倒塌, roles: [时间, 坍塌主体, 死亡人数, 受伤人数]}
+  - {name: 灾害/意外-袭击, description: 暴力攻击, roles: [时间, 地点, 袭击对象, 死亡人数, 袭击者, 受伤人数]}
+  - {name: 灾害/意外-坠机, description: 飞机坠毁, roles: [时间, 地点, 死亡人数, 受伤人数]}
+  - {name: 组织关系-裁员, description: 裁减员工, roles: [时间, 裁员方, 裁员人数]}
+  - {name: 组织关系-辞/离职, description: 辞去职务, roles: [时间, 离职者, 原所属组织]}
+  - {name: 组织关系-加盟, description: 加入组织, roles: [时间, 加盟者, 所加盟组织]}
+  - {name: 组织关系-解雇, description: 开除人员, roles: [时间, 解雇方, 被解雇人员]}
+  - {name: 组织关系-解散, description: 组织不再存在, roles: [时间, 解散方]}
+  - {name: 组织关系-解约, description: 解除合同, roles: [时间, 被解约方, 解约方]}
+  - {name: 组织关系-停职, description: 暂停职务, roles: [时间, 所属组织, 停职人员]}
+  - {name: 组织关系-退出, description: 离开组织, roles: [时间, 退出方, 原所属组织]}
+  - {name: 组织行为-罢工, description: 集体停工, roles: [时间, 所属组织, 罢工人数, 罢工人员]}
+  - {name: 组织行为-闭幕, description: 活动结束, roles: [时间, 地点, 活动名称]}
+  - {name: 组织行为-开幕, description: 活动开始, roles: [时间, 地点, 活动名称]}
+  - {name: 组织行为-游行, description: 上街示威或巡游, roles: [时间, 地点, 游行组织, 游行人数]}

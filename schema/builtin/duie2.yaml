@@ -1,0 +1,80 @@
+name: duie2
+description: The relations of DuIE2.0, for Chinese
+
+entity_types:
+  - {name: 人物, description: 人名或角色名}
+  - {name: 学校, description: 学校的名称}
+  - {name: 电视综艺, description: 综艺节目}
+  - {name: 娱乐人物, description: 演员、歌手等艺人}
+  - {name: 影视作品, description: 电影或电视剧}
+  - {name: 歌曲, description: 歌名}
+  - {name: 企业/品牌, description: 公司或品牌}
+  - {name: 音乐专辑, description: 专辑名}
+  - {name: 图书作品, description: 书名}
+  - {name: Date, description: 日期}
+  - {name: 地点, description: 地名}
+  - {name: 学科专业, description: 专业的名称}
+  - {name: Text, description: 其他文字}
+  - {name: 机构, description: 组织或单位}
+  - {name: Number, description: 数量及其单位}
+  - {name: 行政区, description: 省、市、县、乡}
+  - {name: 企业, description: 公司}
+  - {name: 文学作品, description: 小说等作品}
+  - {name: 气候, description: 气候类型}
+  - {name: 奖项, description: 奖的名称}
+  - {name: 作品, description: 各类作品}
+  - {name: 国家, description: 国名}
+  - {name: 城市, description: 城市名}
+  - {name: 历史人物, description: 古代的人}
+  - {name: 景点, description: 名胜或景区}
+  - {name: 语言, description: 语种}
+
+relations:
+  - {name: 毕业院校, subject_type: 人物, object_type: 学校, template: "{subject}毕业于{object}"}
+  - {name: 嘉宾, subject_type: 电视综艺, object_type: 人物, template: "{subject}请{object}做嘉宾"}
+  - {name: 配音, subject_type: 娱乐人物, object_type: 人物, template: "{subject}为角色{object}配音", qualifiers: {inWork: 影视作品}}
+  - {name: 主题曲, subject_type: 影视作品, object_type: 歌曲, template: "{subject}的主题曲是{object}"}
+  - {name: 代言人, subject_type: 企业/品牌, object_type: 人物, template: "{subject}由{object}代言"}
+  - {name: 所属专辑, subject_type: 歌曲, object_type: 音乐专辑, template: "{subject}收录于专辑{object}"}
+  - {name: 父亲, subject_type: 人物, object_type: 人物, template: "{subject}的父亲是{object}"}
+  - {name: 作者, subject_type: 图书作品, object_type: 人物, template: "{subject}的作者是{object}"}
+  - {name: 上映时间, subject_type: 影视作品, object_type: Date, template: "{subject}于{object}上映", qualifiers: {inArea: 地点}}
+  - {name: 母亲, subject_type: 人物, object_type: 人物, template: "{subject}的母亲是{object}"}
+  - {name: 专业代码, subject_type: 学科专业, object_type: Text, template: "{subject}的专业代码是{object}"}
+  - {name: 占地面积, subject_type: 机构, object_type: Number, template: "{subject}的占地面积是{object}"}
+  - {name: 邮政编码, subject_type: 行政区, object_type: Text, template: "{subject}的邮政编码是{object}"}
+  - {name: 票房, subject_type: 影视作品, object_type: Number, template: "{subject}的票房是{object}", qualifiers: {inArea: 地点}}
+  - {name: 注册资本, subject_type: 企业, object_type: Number, template: "{subject}的注册资本是{object}"}
+  - {name: 主角, subject_type: 文学作品, object_type: 人物, template: "{subject}的主角是{object}"}
+  - {name: 妻子, subject_type: 人物, object_type: 人物, template: "{subject}的妻子是{object}"}
+  - {name: 编剧, subject_type: 影视作品, object_type: 人物, template: "{subject}的编剧是{object}"}
+  - {name: 气候, subject_type: 行政区, object_type: 气候, template: "{subject}的气候是{object}"}
+  - {name: 歌手, subject_type: 歌曲, object_type: 人物, template: "{subject}由{object}演唱"}
+  - {name: 获奖, subject_type: 娱乐人物, object_type: 奖项, template: "{subject}获得了{object}", qualifiers: {inWork: 作品, onDate: Date, period: Number}}
+  - {name: 校长, subject_type: 学校, object_type: 人物, template: "{subject}的校长是{object}"}
+  - {name: 创始人, subject_type: 企业, object_type: 人物, template: "{subject}由{object}创办"}
+  - {name: 首都, subject_type: 国家, object_type: 城市, template: "{subject}的首都是{object}"}
+  - {name: 丈夫, subject_type: 人物, object_type: 人物, template: "{subject}的丈夫是{object}"}
+  - {name: 朝代, subject_type: 历史人物, object_type: Text, template: "{subject}是{object}的人"}
+  - {name: 饰演, subject_type: 娱乐人物, object_type: 人物, template: "{subject}饰演角色{object}", qualifiers: {inWork: 影视作品}}
+  - {name: 面积, subject_type: 行政区, object_type: Number, template: "{subject}的面积是{object}"}
+  - {name: 总部地点, subject_type: 企业, object_type: 地点, template: "{subject}的总部在{object}"}
+  - {name: 祖籍, subject_type: 人物, object_type: 地点, template: "{subject}的祖籍是{object}"}
+  - {name: 人口数量, subject_type: 行政区, object_type: Number, template: "{subject}的人口数量是{object}"}
+  - {name: 制片人, subject_type: 影视作品, object_type: 人物, template: "{subject}的制片人是{object}"}
+  - {name: 修业年限, subject_type: 学科专业, object_type: Number, template: "{subject}的修业年限是{object}"}
+  - {name: 所在城市, subject_type: 景点, object_type: 城市, template: "{subject}位于{object}"}
+  - {name: 董事长, subject_type: 企业, object_type: 人物, template: "{subject}的董事长是{object}"}
+  - {name: 作词, subject_type: 歌曲, object_type: 人物, template: "{subject}由{object}作词"}
+  - {name: 改编自, subject_type: 影视作品, object_type: 作品, template: "{subject}改编自{object}"}
+  - {name: 出品公司, subject_type: 影视作品, object_type: 企业, template: "{subject}由{object}出品"}
+  - {name: 导演, subject_type: 影视作品, object_type: 人物, template: "{subject}由{object}执导"}
+  - {name: 作曲, subject_type: 歌曲, object_type: 人物, template: "{subject}由{object}作曲"}
+  - {name: 主演, subject_type: 影视作品, object_type: 人物, template: "{subject}由{object}主演"}
+  - {name: 主持人, subject_type: 电视综艺, object_type: 人物, template: "{subject}由{object}主持"}
+  - {name: 成立日期, subject_type: 机构, object_type: Date, template: "{subject}成立于{object}"}
+  - {name: 简称, subject_type: 机构, object_type: Text, template: "{subject}的简称是{object}"}
+  - {name: 海拔, subject_type: 地点, object_type: Number, template: "{subject}的海拔是{object}"}
+  - {name: 号, subject_type: 历史人物, object_type: Text, template: "{subject}的号是{object}"}
+  - {name: 国籍, subject_type: 人物, object_type: 国家, template: "{subject}的国籍是{object}"}
+  - {name: 官方语言, subject_type: 国家, object_type: 语言, template: "{subject}的官方语言是{object}"}
