@@ -1,10 +1,6 @@
 package record
 
-import (
-	"fmt"
-	"maps"
-	"slices"
-)
+import "fmt"
 
 // Validate checks that all offsets lie in the text and select their mention's text.
 // Its error names the field, and quotes nothing.
@@ -15,13 +11,7 @@ func (r *Record) Validate() error {
 			return fmt.Errorf("reviewed[%d]: %w", i, err)
 		}
 	}
-	if err := text.checkItems(r.Items); err != nil {
-		return err
-	}
-	if err := text.checkItems(r.Candidates); err != nil {
-		return fmt.Errorf("candidates.%w", err)
-	}
-	return nil
+	return r.eachMention(text.checkMention)
 }
 
 // indexedText finds a code point's byte in constant time.
@@ -39,47 +29,8 @@ func indexText(text string) indexedText {
 	return indexedText{text, append(starts, len(text))}
 }
 
-func (t indexedText) checkItems(items Items) error {
-	for i, entity := range items.Entities {
-		if err := t.checkMention(&entity.Mention); err != nil {
-			return fmt.Errorf("entities[%d]: %w", i, err)
-		}
-	}
-	for i, relation := range items.Relations {
-		if err := t.checkRelation(relation); err != nil {
-			return fmt.Errorf("relations[%d].%w", i, err)
-		}
-	}
-	for i, event := range items.Events {
-		if err := t.checkMention(event.Trigger); err != nil {
-			return fmt.Errorf("events[%d].trigger: %w", i, err)
-		}
-		for j, argument := range event.Arguments {
-			if err := t.checkMention(&argument.Mention); err != nil {
-				return fmt.Errorf("events[%d].arguments[%d]: %w", i, j, err)
-			}
-		}
-	}
-	return nil
-}
-
-func (t indexedText) checkRelation(relation Relation) error {
-	if err := t.checkMention(&relation.Subject); err != nil {
-		return fmt.Errorf("subject: %w", err)
-	}
-	if err := t.checkMention(&relation.Object); err != nil {
-		return fmt.Errorf("object: %w", err)
-	}
-	for _, slot := range slices.Sorted(maps.Keys(relation.Qualifiers)) {
-		if err := t.checkMention(new(relation.Qualifiers[slot])); err != nil {
-			return fmt.Errorf("qualifiers.%s: %w", slot, err)
-		}
-	}
-	return nil
-}
-
 func (t indexedText) checkMention(m *Mention) error {
-	if m == nil || m.Offsets == nil {
+	if m.Offsets == nil {
 		return nil
 	}
 	if err := t.checkRange(*m.Offsets); err != nil {
