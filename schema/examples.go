@@ -19,11 +19,7 @@ func (s *Schema) CheckExamples(task record.Task, examples []record.Record) ([]re
 		if example.Status == record.Failed || !labelled(example, task) {
 			continue
 		}
-		err := example.Validate()
-		if err == nil {
-			example.Items, err = v.restrict(example.Items)
-		}
-		if err != nil {
+		if err := v.checkExample(&example); err != nil {
 			return nil, fmt.Errorf("%s: %w", describeExample(i, example), err)
 		}
 		fitting += len(labelsFor(task, example))
@@ -36,6 +32,17 @@ func (s *Schema) CheckExamples(task record.Task, examples []record.Record) ([]re
 		return nil, s.noLabelFits(task, examples)
 	}
 	return checked, nil
+}
+
+func (v vocabulary) checkExample(example *record.Record) (err error) {
+	if example.Text == "" && example.Len() > 0 {
+		return errors.New(`it has labels but no "text"; add the text that they label`)
+	}
+	if err := example.Validate(); err != nil {
+		return err
+	}
+	example.Items, err = v.restrict(example.Items)
+	return err
 }
 
 var itemsKey = map[record.Task]string{

@@ -111,6 +111,7 @@ var otherWords = map[string][]string{
 	"exclude":      {"exclusions"},
 	"roles":        {"arguments"},
 	"arguments":    {"roles"},
+	"attributes":   {"assertion"},
 	"options":      {"choices", "values"},
 }
 

@@ -45,14 +45,17 @@ func (p *parser) sections(root *yaml.Node, s *Schema) {
 }
 
 // isTypeMap recognises ChatIE's lists of relations and of events: names, each with a list of names.
+// One name such as Exam may resemble a section's key by chance; if all do, they are slips.
 func isTypeMap(root *yaml.Node) bool {
+	allSlips := true
 	for entry := range slices.Chunk(root.Content, 2) {
-		if entry[1].Kind != yaml.SequenceNode || meantKey(entry[0].Value, sectionKeys) != "" ||
+		if entry[1].Kind != yaml.SequenceNode || slices.Contains(sectionKeys, entry[0].Value) ||
 			slices.ContainsFunc(entry[1].Content, func(n *yaml.Node) bool { return n.Kind != yaml.ScalarNode }) {
 			return false
 		}
+		allSlips = allSlips && meantKey(entry[0].Value, sectionKeys) != ""
 	}
-	return true
+	return !allSlips
 }
 
 // typeMap reads lists of two as relations and as events alike: only the task tells them apart.

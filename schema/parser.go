@@ -103,7 +103,7 @@ func (p *parser) pairs(n *yaml.Node, what string) []pair {
 	for entry := range slices.Chunk(n.Content, 2) {
 		key := entry[0]
 		switch line, seen := lines[key.Value]; {
-		case key.Kind != yaml.ScalarNode || key.Value == "<<":
+		case key.Kind != yaml.ScalarNode || key.ShortTag() == "!!merge":
 			p.failf(key, "a key of %s must be plain text; write the keys out", what)
 		case seen:
 			p.failf(key, "this key of %s is on line %d already; join the two, or start a new item with '- '", what, line)
