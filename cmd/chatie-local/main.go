@@ -33,6 +33,8 @@ func commands() []*cli.Command {
 	return slices.Concat(
 		[]*cli.Command{
 			// One command a line.
+			schemaCommand(),
+			scoreCommand(),
 			exportCommand(),
 		},
 	)

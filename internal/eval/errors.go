@@ -6,9 +6,9 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"chatie-local/internal/eval/fuzzy"
+	"chatie-local/internal/eval/mentions"
 	"chatie-local/record"
 )
 
@@ -131,9 +131,8 @@ func context(text string, f *fact) string {
 	for _, v := range f.values {
 		if v.offsets != nil {
 			places = append(places, *v.offsets)
-		} else if before, _, found := strings.Cut(text, v.text); found {
-			start := utf8.RuneCountInString(before)
-			places = append(places, record.Offsets{Start: start, End: start + utf8.RuneCountInString(v.text)})
+		} else if place, found := firstPlace(text, v.text); found {
+			places = append(places, place)
 		}
 	}
 	place := record.Offsets{End: contextLength}
@@ -142,7 +141,7 @@ func context(text string, f *fact) string {
 		place = record.Offsets{Start: places[0].Start, End: min(places[len(places)-1].End, places[0].End+4*contextLength)}
 	}
 	runes := []rune(text)
-	shown := strings.Join(strings.Fields(excerpt(runes, place.Start-contextLength, place.End+contextLength)), " ")
+	shown := strings.Join(strings.Fields(mentions.Excerpt(runes, place.Start-contextLength, place.End+contextLength)), " ")
 	if place.Start > contextLength {
 		shown = "…" + shown
 	}

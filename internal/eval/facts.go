@@ -56,11 +56,13 @@ type factReader struct {
 	Options
 	// seen holds every label met, before and after renaming.
 	seen map[string]bool
+	// groups remembers each predicate's synonym group.
+	groups map[string]string
 }
 
 func newFactReader(opts Options) *factReader {
 	opts.Schema = cmp.Or(opts.Schema, &schema.Schema{})
-	return &factReader{Options: opts, seen: map[string]bool{}}
+	return &factReader{Options: opts, seen: map[string]bool{}, groups: map[string]string{}}
 }
 
 func (r *factReader) entities(items record.Items) []fact {
@@ -100,7 +102,11 @@ func (r *factReader) relations(items record.Items) []fact {
 func (r *factReader) triples(items record.Items) []fact {
 	facts := r.relations(items)
 	for i := range facts {
-		facts[i].label.name = r.Schema.Predicate(facts[i].label.name)
+		written := facts[i].label.name
+		if r.groups[written] == "" {
+			r.groups[written] = cmp.Or(r.Schema.Predicate(written), written)
+		}
+		facts[i].label.name = r.groups[written]
 	}
 	return facts
 }

@@ -50,16 +50,17 @@ func newLayout(r record.Record) *layout {
 	})
 	// A name also changes where nobody labelled it. The longest go first, so that none is found inside another.
 	for _, text := range slices.SortedFunc(maps.Keys(values), longestFirst) {
-		occurrences := l.occurrences(text)
-		for _, place := range occurrences {
+		for _, place := range l.occurrences(text) {
 			if !slices.Contains(l.labelled[place.Start:place.End], true) {
 				places[text] = append(places[text], place)
 				l.mark(place)
 			}
 		}
-		if len(places[text]) == 0 && len(occurrences) > 0 {
-			places[text] = occurrences[:1]
-			l.mark(occurrences[0])
+		if len(places[text]) == 0 {
+			if place, found := firstPlace(l.text, text); found && text != "" {
+				places[text] = []record.Offsets{place}
+				l.mark(place)
+			}
 		}
 		if unplaced[text] && len(places[text]) > 0 {
 			l.found[text] = places[text][0]
@@ -114,6 +115,12 @@ func (l *layout) place(m *record.Mention) (record.Offsets, bool) {
 	}
 	place, found := l.found[m.Text]
 	return place, found
+}
+
+func firstPlace(text, value string) (record.Offsets, bool) {
+	before, _, found := strings.Cut(text, value)
+	start := utf8.RuneCountInString(before)
+	return record.Offsets{Start: start, End: start + utf8.RuneCountInString(value)}, found
 }
 
 // occurrences finds a text wherever it does not start or end inside a word.

@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 
+	"chatie-local/internal/eval/mentions"
 	"chatie-local/record"
 )
 
@@ -31,7 +32,7 @@ func newReviewedParts(gold *record.Record, clean func(string) string) *reviewedP
 	text := []rune(gold.Text)
 	var texts []string
 	for _, r := range parts.ranges {
-		texts = append(texts, clean(excerpt(text, r.Start, r.End)))
+		texts = append(texts, clean(mentions.Excerpt(text, r.Start, r.End)))
 	}
 	parts.text = strings.Join(texts, separator)
 	return parts
@@ -56,9 +57,3 @@ func (p *reviewedParts) excludes(v value) bool {
 func byStart(a, b record.Offsets) int { return cmp.Compare(a.Start, b.Start) }
 
 func intersect(a, b record.Offsets) bool { return a.Start < b.End && b.Start < a.End }
-
-// excerpt is text[start:end], cut to what exists.
-func excerpt(text []rune, start, end int) string {
-	start = min(max(start, 0), len(text))
-	return string(text[start:min(max(end, start), len(text))])
-}

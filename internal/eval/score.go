@@ -32,12 +32,16 @@ type Options struct {
 	FoldAccents bool
 	// Seed fixes the bootstrap samples and the choice of error examples.
 	Seed uint64
-	// ErrorExamples is the most examples kept of each kind of error. Zero means DefaultErrorExamples, a negative number none.
+	// ErrorExamples is the most examples kept of each kind of error. Zero means DefaultErrorExamples.
 	ErrorExamples int
 }
 
-// DefaultErrorExamples is enough to see a pattern and few enough to read.
-const DefaultErrorExamples = 20
+const (
+	// DefaultErrorExamples is enough to see a pattern and few enough to read.
+	DefaultErrorExamples = 20
+	// NoErrorExamples keeps the documents' text out of a result.
+	NoErrorExamples = -1
+)
 
 // Score compares a run with gold labels. Records pair by id.
 func Score(task record.Task, gold []record.Record, run Run, opts Options) (Result, error) {
@@ -49,8 +53,7 @@ func Score(task record.Task, gold []record.Record, run Run, opts Options) (Resul
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Name: run.Name, Task: task, Seconds: run.Seconds, Records: coverage, Others: []Measure{}}
-	result.Notes = coverage.notes()
+	result := Result{Name: run.Name, Task: task, Seconds: run.Seconds, Records: coverage}
 	result.ValidJSON, result.Conformance = answerRates(pairs)
 
 	reader := newFactReader(opts)
@@ -75,7 +78,10 @@ func Score(task record.Task, gold []record.Record, run Run, opts Options) (Resul
 	result.Others, result.ByType, result.ByComplexity = measures(overall[1:]), measures(byType), measures(byComplexity)
 	result.Errors = sortErrors(metrics[0], headline, opts)
 	result.HeldBack, result.Curve, result.Calibration = judgeConfidence(headline, result.Headline.Gold)
-	result.Notes = slices.Concat(result.Notes, goldNotes(pairs), labelNotes(result.ByType), reader.unusedOptions())
+	result.Notes = slices.Concat(coverage.notes(), goldNotes(pairs), reader.unusedOptions())
+	if task != record.KG { // Open predicates are expected to differ, and may quote the text.
+		result.Notes = append(result.Notes, labelNotes(result.ByType)...)
+	}
 	return result, nil
 }
 

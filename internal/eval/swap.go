@@ -102,7 +102,7 @@ func (l *layout) apply(r *record.Record, edits []edit) {
 		if m.Offsets != nil {
 			m.Offsets = &place
 		}
-		if text := excerpt(runes, place.Start, place.End); text != m.Text {
+		if text := mentions.Excerpt(runes, place.Start, place.End); text != m.Text {
 			m.Text, m.Normalized = text, ""
 		}
 	})

@@ -9,34 +9,19 @@ import (
 	"chatie-local/record"
 )
 
-// check refuses labels that lack a part, and returns the mentions whose offsets do not hold their text.
-func check(r *record.Record) (misplaced []*record.Mention, err error) {
-	text := []rune(r.Text)
+// check refuses labels that lack a part or are not at their offsets.
+func check(r *record.Record) error {
 	for _, items := range []record.Items{r.Items, r.Candidates} {
+		blank := false
+		mentions.Visit(items, func(m *record.Mention) { blank = blank || strings.TrimSpace(m.Text) == "" })
+		if blank {
+			return errors.New(`a label has no "text"`)
+		}
 		if err := checkNames(items); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	visit := func(m *record.Mention) {
-		switch {
-		case strings.TrimSpace(m.Text) == "":
-			err = errors.New(`a label has no "text"`)
-		case m.Offsets != nil && (!within(*m.Offsets, len(text)) || string(text[m.Start:m.End]) != m.Text):
-			misplaced = append(misplaced, m)
-		}
-	}
-	mentions.Visit(r.Items, visit)
-	mentions.Visit(r.Candidates, visit)
-	for _, part := range r.Reviewed {
-		if !within(part, len(text)) {
-			return nil, fmt.Errorf("the reviewed range %d-%d is not inside the text", part.Start, part.End)
-		}
-	}
-	return misplaced, err
-}
-
-func within(o record.Offsets, length int) bool {
-	return 0 <= o.Start && o.Start <= o.End && o.End <= length
+	return r.Validate()
 }
 
 func checkNames(items record.Items) error {
@@ -63,24 +48,17 @@ func checkNames(items record.Items) error {
 	return nil
 }
 
-// checkOwn holds our own format to its promise about offsets.
-func checkOwn(r *record.Record) error {
-	misplaced, err := check(r)
-	if err == nil && len(misplaced) > 0 {
-		m := misplaced[0]
-		return fmt.Errorf("a label's text is not at its offsets %d-%d; count code points from 0 with the end left out, or remove the offsets", m.Start, m.End)
-	}
-	return err
-}
-
 // checkPublished keeps the labels of a data set that its user cannot mend, without their wrong offsets.
 func checkPublished(r *record.Record) error {
-	misplaced, err := check(r)
-	for _, m := range misplaced {
-		m.Offsets = nil
+	text, misplaced := []rune(r.Text), 0
+	mentions.Visit(r.Items, func(m *record.Mention) {
+		if m.Offsets != nil && mentions.Excerpt(text, m.Start, m.End) != m.Text {
+			m.Offsets = nil
+			misplaced++
+		}
+	})
+	if misplaced > 0 {
+		r.Problems = append(r.Problems, fmt.Sprintf("labels kept without their wrong offsets: %d", misplaced))
 	}
-	if len(misplaced) > 0 {
-		r.Problems = append(r.Problems, fmt.Sprintf("labels kept without their wrong offsets: %d", len(misplaced)))
-	}
-	return err
+	return check(r)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"chatie-local/internal/export"
 	"chatie-local/record"
 )
 
@@ -51,6 +52,9 @@ func parseJSON(content string) ([]record.Record, error) {
 		var raw json.RawMessage
 		if decoder.Decode(&raw) != nil {
 			return nil, faultAt(start, errSyntax)
+		}
+		if len(records) == 0 && gjson.GetBytes(raw, "data").IsObject() {
+			return export.ReadLabelStudio(strings.NewReader(content))
 		}
 		r, err := readObject(raw)
 		if err != nil {
@@ -116,5 +120,5 @@ func readRecord(raw []byte) (record.Record, error) {
 	}
 	r := loose.Record
 	r.ID, r.Complexity = gjson.ParseBytes(loose.ID).String(), gjson.ParseBytes(loose.Complexity).String()
-	return r, checkOwn(&r)
+	return r, check(&r)
 }

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"chatie-local/internal/export"
 	"chatie-local/internal/textfile"
 	"chatie-local/record"
 )
@@ -55,11 +57,28 @@ func loadPath(path string) ([]record.Record, error) {
 		return loadFolder(path)
 	case info.Size() > maxBytes:
 		return nil, tooLarge(path)
+	case hasExtension(path, ".ann"):
+		return export.ReadBrat(path)
 	}
 	return loadFile(path)
 }
 
+// holdsBrat leaves any fault in reading the folder to the reader that follows.
+func holdsBrat(folder string) bool {
+	found := false
+	_ = fs.WalkDir(os.DirFS(folder), ".", func(path string, _ fs.DirEntry, _ error) error {
+		if found = hasExtension(path, ".ann"); found {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found
+}
+
 func loadFolder(path string) ([]record.Record, error) {
+	if holdsBrat(path) {
+		return export.ReadBrat(path)
+	}
 	entries, err := os.ReadDir(path)
 	if err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-// Package mentions walks over every mention in a record's items.
+// Package mentions has what scoring and loading both need to work with a record's mentions.
 package mentions
 
 import (
@@ -8,8 +8,7 @@ import (
 	"chatie-local/record"
 )
 
-// Visit calls visit on each mention, in a fixed order. It may change the mention; after it has
-// returned, the pointer is good for all but qualifiers.
+// Visit calls visit on each mention, in a fixed order. It may change the mention, but not keep the pointer.
 func Visit(items record.Items, visit func(*record.Mention)) {
 	for i := range items.Entities {
 		visit(&items.Entities[i].Mention)
@@ -32,4 +31,10 @@ func Visit(items record.Items, visit func(*record.Mention)) {
 			visit(&e.Arguments[i].Mention)
 		}
 	}
+}
+
+// Excerpt is text[start:end], cut to what exists.
+func Excerpt(text []rune, start, end int) string {
+	start = min(max(start, 0), len(text))
+	return string(text[start:min(max(end, start), len(text))])
 }
