@@ -76,8 +76,8 @@ func checkOpening(line []byte) error {
 
 func reword(err error, line []byte) error {
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		found, _, _ := strings.Cut(mismatch.Value, " ")
-		return fmt.Errorf("%q needs %s, but has a JSON %s that is not one; %s", fieldPath(mismatch.Field), describe(mismatch.Type), found, seeFormat)
+		// Value is a kind such as "string", followed by the digits if a number does not fit.
+		return fmt.Errorf("%q needs %s, not the JSON %s that it has; %s", fieldPath(mismatch.Field), describe(mismatch.Type), mismatch.Value, seeFormat)
 	}
 	syntax, ok := errors.AsType[*json.SyntaxError](err)
 	switch {

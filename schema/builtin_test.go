@@ -35,9 +35,11 @@ func checkRoundTrip(t interface{ Fatalf(string, ...any) }, s *Schema) {
 	if err != nil {
 		t.Fatalf("%s: %v", s.Name, err)
 	}
-	want := *s
-	want.Warnings = nil
-	if got, err := Parse("again.yaml", text); err != nil || !reflect.DeepEqual(got, &want) {
+	got, err := Parse("again.yaml", text)
+	if err == nil {
+		got.Warnings = s.Warnings // They name the file.
+	}
+	if !reflect.DeepEqual(got, s) {
 		t.Fatalf("%s does not load back: %v\n%s", s.Name, err, text)
 	}
 }

@@ -63,6 +63,12 @@ func TestChatIETypeLists(t *testing.T) {
 	checkError(t, s.Supports(record.NER), "entity_types:")
 }
 
+func TestRelationTypesAreRespeltAndSlipsWarnedOf(t *testing.T) {
+	s := mustParse(t, "entity_types: [person]\nrelations: [{name: a, subject_type: Person, object_type: prson, qualifiers: {on: date}}]")
+	checkEqual(t, []string{s.Relations[0].SubjectType, s.Relations[0].ObjectType}, []string{"person", "prson"})
+	checkEqual(t, s.Warnings, []string{`s.yaml:2: "prson" is not an entity type, so it is taken as another kind of value; did you mean "person"?`})
+}
+
 func TestOddNamesSurvive(t *testing.T) {
 	want := []string{`dose "max"`, `in\out`, "Life:Die", "药物/剂量", "💊", "party", "party-in-interest", "null", "a: b, #c"}
 	s := mustParse(t, `["dose \"max\"", "in\\out", "Life:Die", "药物\/剂量", "\ud83d\udc8a", "party", "party-in-interest", "null", "a: b, #c"]`)
@@ -115,6 +121,9 @@ func TestFaultsHaveALineAndAFix(t *testing.T) {
 		{"entity_types: drug, dose", "put [ and ] round"},
 		{"['drug', 'dose'", "not YAML or JSON"},
 		{"entity_types:\n  - a\n - b", ":3: not YAML or JSON"},
+		{"entity_types:\n\t- a", "not tabs"},
+		{"```yaml\n[a]\n```", "Markdown fence"},
+		{"name:\u00a0a\nevents: [b]", "no-break spaces"},
 		{"[a]\n---\n[b]", "a second YAML document"},
 		{"[a,\n caf\xe9]", ":2: not UTF-8"},
 		{"entities: [drug, dose]", `did you mean "entity_types"`},

@@ -34,7 +34,8 @@ func (p *parser) sections(root *yaml.Node, s *Schema) {
 	}
 	s.Description = p.prose(fields["description"], "description")
 	s.EntityTypes = distinct(p, fields["entity_types"], "entity_types", p.entityType)
-	s.Relations = distinct(p, fields["relations"], "relations", p.relation)
+	types := newIndex(s.EntityTypes)
+	s.Relations = distinct(p, fields["relations"], "relations", func(n *yaml.Node) Relation { return p.relation(n, types) })
 	s.Events = distinct(p, fields["events"], "events", p.event)
 	labels := newIndex(s.labels())
 	s.Attributes = distinct(p, fields["attributes"], "attributes", func(n *yaml.Node) Attribute { return p.attribute(n, labels) })
@@ -143,14 +144,14 @@ func (p *parser) event(n *yaml.Node) Event {
 	return Event{label, distinct(p, fields["roles"], "roles", p.role)}
 }
 
-func (p *parser) relation(n *yaml.Node) Relation {
+func (p *parser) relation(n *yaml.Node, types index[EntityType]) Relation {
 	label, fields := p.label(n, "a relation", "subject_type", "object_type", "template", "qualifiers")
 	relation := Relation{
 		Label:       label,
-		SubjectType: p.optionalName(fields["subject_type"], "subject_type"),
-		ObjectType:  p.optionalName(fields["object_type"], "object_type"),
+		SubjectType: p.valueType(fields["subject_type"], "subject_type", types),
+		ObjectType:  p.valueType(fields["object_type"], "object_type", types),
 		Template:    p.prose(fields["template"], "template"),
-		Qualifiers:  p.qualifiers(fields["qualifiers"]),
+		Qualifiers:  p.qualifiers(fields["qualifiers"], types),
 	}
 	if t := relation.Template; t != "" && (strings.Count(t, "{subject}") != 1 || strings.Count(t, "{object}") != 1) {
 		p.failf(fields["template"], `a template needs {subject} and {object} once each, as in "{subject} works for {object}"`)
@@ -158,18 +159,31 @@ func (p *parser) relation(n *yaml.Node) Relation {
 	return relation
 }
 
+// valueType reads the name of an entity type or of another kind of value. Both are legal, so a slip is only a warning.
+func (p *parser) valueType(n *yaml.Node, what string, types index[EntityType]) string {
+	name := p.optionalName(n, what)
+	if _, ok := respell(&name, types); ok || name == "" || p.otherKinds[name] || len(p.otherKinds) >= maxComparedKinds {
+		return name
+	}
+	p.otherKinds[name] = true
+	if meant := nearest(name, namesOf(types.all)); meant != "" {
+		p.warnf(n, "%q is not an entity type, so it is taken as another kind of value; did you mean %q?", name, meant)
+	}
+	return name
+}
+
 // qualifiers reads a mapping from slot to type, or a list of slots.
-func (p *parser) qualifiers(n *yaml.Node) []Qualifier {
-	types := map[*yaml.Node]*yaml.Node{}
+func (p *parser) qualifiers(n *yaml.Node, types index[EntityType]) []Qualifier {
+	typeOf := map[*yaml.Node]*yaml.Node{}
 	if isKind(n, yaml.MappingNode) {
 		slots := &yaml.Node{Kind: yaml.SequenceNode}
 		for _, entry := range p.pairs(n, "qualifiers") {
-			slots.Content, types[entry.key] = append(slots.Content, entry.key), entry.value
+			slots.Content, typeOf[entry.key] = append(slots.Content, entry.key), entry.value
 		}
 		n = slots
 	}
 	return distinct(p, n, "qualifiers", func(slot *yaml.Node) Qualifier {
-		return Qualifier{p.name(slot, slot, "a qualifier"), p.optionalName(types[slot], "a qualifier's type")}
+		return Qualifier{p.name(slot, slot, "a qualifier"), p.valueType(typeOf[slot], "a qualifier's type", types)}
 	})
 }
 

@@ -10,8 +10,11 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// maxFaults is how many faults of one file are reported.
-const maxFaults = 10
+// A suggestion compares a name with all others, so these keep the time linear in the file's size.
+const (
+	maxFaults        = 10
+	maxComparedKinds = 50
+)
 
 // parser reads values from a tree. It notes a fault and goes on, so that one run reports several.
 // A nil node is a key that was left out.
@@ -19,17 +22,22 @@ type parser struct {
 	file     string
 	faults   []error
 	warnings []string
-	ignored  map[string]bool
+	// ignored and otherKinds hold the keys and types already seen, so that each is warned of once.
+	ignored, otherKinds map[string]bool
 }
 
 func newParser(file string) *parser {
-	return &parser{file: file, ignored: map[string]bool{}}
+	return &parser{file: file, ignored: map[string]bool{}, otherKinds: map[string]bool{}}
 }
 
 func (p *parser) failf(at *yaml.Node, format string, args ...any) {
 	if !p.full() {
 		p.faults = append(p.faults, fmt.Errorf("%s:%d: %s", p.file, at.Line, fmt.Sprintf(format, args...)))
 	}
+}
+
+func (p *parser) warnf(at *yaml.Node, format string, args ...any) {
+	p.warnings = append(p.warnings, fmt.Sprintf("%s:%d: %s", p.file, at.Line, fmt.Sprintf(format, args...)))
 }
 
 func (p *parser) full() bool { return len(p.faults) >= maxFaults }
@@ -129,7 +137,7 @@ func (p *parser) fields(n *yaml.Node, what string, known ...string) map[string]*
 			p.failf(entry.key, "a comma cuts a value of %s short; put quotes round the value", what)
 		} else if !p.ignored[what+key] {
 			p.ignored[what+key] = true
-			p.warnings = append(p.warnings, fmt.Sprintf("%s:%d: ignored the key %q; %s has %s", p.file, entry.key.Line, key, what, strings.Join(known, ", ")))
+			p.warnf(entry.key, "ignored the key %q; %s has %s", key, what, strings.Join(known, ", "))
 		}
 	}
 	return fields

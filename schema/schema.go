@@ -15,7 +15,7 @@ type Schema struct {
 	Synonyms map[string][]string
 	// Examples are labelled texts, each in one language. Their mentions may lack offsets.
 	Examples []record.Record
-	// Warnings name the parts of the schema's file that were not used. Show them to the user.
+	// Warnings name the parts of the schema's file that were not used or look like slips. Show them to the user.
 	Warnings []string
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 	"golang.org/x/text/encoding"
@@ -38,7 +39,7 @@ func readTree(file string, r io.Reader) (*yaml.Node, error) {
 	}
 	root, err := parse(data)
 	if syntax, ok := errors.AsType[*yaml.LoadError](err); ok {
-		return nil, syntaxError(file, syntax)
+		return nil, syntaxError(file, data, syntax)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
@@ -49,13 +50,24 @@ func readTree(file string, r io.Reader) (*yaml.Node, error) {
 	return root, nil
 }
 
-func syntaxError(file string, err *yaml.LoadError) error {
-	place := "on this line"
-	if begun := err.ContextMark.Line; begun > 0 && begun < err.Mark.Line {
-		place = fmt.Sprintf("from line %d on", begun)
+// syntaxError names the characters that word processors and web pages bring, which YAML's messages do not.
+func syntaxError(file string, data []byte, err *yaml.LoadError) error {
+	lines := strings.Split(string(data), "\n")
+	number := min(max(err.Mark.Line, 1), len(lines))
+	first := number
+	if err.ContextMark.Line > 0 {
+		first = min(err.ContextMark.Line, number)
 	}
-	return fmt.Errorf("%s:%d: not YAML or JSON: %s; check the indentation, brackets and quotes %s, and put quotes round text that holds ': ' or starts with '{'",
-		file, max(err.Mark.Line, 1), err.Message, place)
+	fix := fmt.Sprintf("check the indentation, brackets and quotes from line %d on, and put quotes round text that holds ': ' or starts with '{'", first)
+	switch line := lines[number-1]; {
+	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+		fix = "indent with spaces, not tabs"
+	case strings.HasPrefix(line, "```"):
+		fix = "remove the Markdown fence"
+	case bytes.ContainsRune(data, '\u00a0'):
+		fix = "replace the file's no-break spaces with plain ones; if that is not it, " + fix
+	}
+	return fmt.Errorf("%s:%d: not YAML or JSON: %s; %s", file, number, err.Message, fix)
 }
 
 func parseYAML(data []byte) (*yaml.Node, error) {

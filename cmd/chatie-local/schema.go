@@ -85,7 +85,7 @@ func checkSchema(c *cli.Context, nameOrPath string) error {
 	return err
 }
 
-// loadSchemaAndWarn loads a schema, and tells the user of any part of its file that is not used.
+// loadSchemaAndWarn loads a schema, and prints its warnings.
 func loadSchemaAndWarn(c *cli.Context, nameOrPath string) (*schema.Schema, error) {
 	s, err := schema.Load(nameOrPath)
 	if err != nil {
