@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"os"
@@ -33,7 +34,21 @@ func runExport(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return to.write(c, readResults(inputs))
+	unfinished := 0
+	err = to.write(c, func(yield func(*record.Record, error) bool) {
+		for r, err := range readResults(inputs) {
+			if err == nil && (r.Status == record.Incomplete || r.Status == record.Failed) {
+				unfinished++
+			}
+			if !yield(r, cmp.Or(err, c.Context.Err())) {
+				return
+			}
+		}
+	})
+	if err == nil && unfinished > 0 {
+		return partialf("exported, but %d of the documents failed or are incomplete; --format table shows their problems", unfinished)
+	}
+	return err
 }
 
 // destinationFlags are the flags that newDestination reads.
@@ -108,7 +123,13 @@ func refuseOverwrite(output string, inputs []string) error {
 func readResults(paths []string) iter.Seq2[*record.Record, error] {
 	return func(yield func(*record.Record, error) bool) {
 		for _, path := range paths {
+			number := 0
 			for r, err := range readResultFile(path) {
+				if number++; err == nil {
+					if err = r.Validate(); err != nil {
+						r, err = nil, fmt.Errorf("%s, record %d: %w", path, number, err)
+					}
+				}
 				if !yield(r, err) || err != nil {
 					return
 				}

@@ -35,14 +35,24 @@ type format struct {
 	stream func(io.Writer, *job) error
 	folder func(*folder, *job) error
 	// showsStatus is true where a reader can tell an incomplete document from a whole one.
-	showsStatus     bool
-	holdsCandidates bool
+	showsStatus bool
+	// holdsAll is true where candidates and the marks of review are kept too.
+	holdsAll bool
 }
 
 var formats = []format{
-	{name: "jsonl", stream: writeJSONL, showsStatus: true, holdsCandidates: true},
+	{name: "jsonl", stream: writeJSONL, showsStatus: true, holdsAll: true},
 	{name: "table", stream: writeTable, showsStatus: true},
+	{name: "csv", stream: writeCSV, showsStatus: true},
 	{name: "kg", stream: writeKG, showsStatus: true},
+	{name: "brat", folder: writeBrat},
+	{name: "conll", stream: writeCoNLL},
+	{name: "label-studio", folder: writeLabelStudio},
+	{name: "langextract", stream: writeLangExtract},
+	{name: "graph", stream: writeGraph, showsStatus: true},
+	{name: "graphml", stream: writeGraphML},
+	{name: "neo4j", folder: writeNeo4j, showsStatus: true},
+	{name: "graphrag", folder: writeGraphRAG},
 }
 
 // Formats lists the names that Write accepts.
@@ -75,7 +85,11 @@ func choose(name, path string) (format, error) {
 	if parent, err := os.Stat(filepath.Dir(filepath.Clean(path))); err != nil || !parent.IsDir() {
 		return f, fmt.Errorf("cannot write %s: the folder above it does not exist; create it first", path)
 	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() && f.stream != nil {
+	if f.folder != nil {
+		_, err := earlierExport(path)
+		return f, err
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() || os.IsPathSeparator(path[len(path)-1]) {
 		return f, fmt.Errorf("%s is a folder, and the format %s is one file; give -o a file name", path, f.name)
 	}
 	return f, nil
@@ -89,12 +103,13 @@ func Write(format, path string, stdout io.Writer, records iter.Seq2[*record.Reco
 		return nil, err
 	}
 	j := &job{Options: opts, records: records, losses: Losses{}}
+	j.afterEach(f.countLosses(j.losses))
 	switch {
+	case f.folder != nil:
+		err = writeFolder(path, func(out *folder) error { return f.folder(out, j) })
 	case path != "":
-		j.afterEach(f.countLosses(j.losses))
 		err = privatefile.Write(path, func(w io.Writer) error { return f.stream(w, j) })
 	default:
-		j.afterEach(f.countLosses(j.losses))
 		err = streamTo(stdout, f, j)
 	}
 	return j.losses, err
@@ -140,8 +155,11 @@ func (j *job) each(write func(*record.Record) error) error {
 
 func (f format) countLosses(losses Losses) func(*record.Record) error {
 	return func(r *record.Record) error {
-		if !f.holdsCandidates {
+		if !f.holdsAll {
 			losses.add(lostCandidates, r.Candidates.Len())
+		}
+		if !f.holdsAll && r.Reviewed != nil {
+			losses.add(lostReviewed, 1)
 		}
 		if !f.showsStatus && !whole(r) {
 			losses.add(lostStatus, 1)
@@ -158,5 +176,3 @@ func whole(r *record.Record) bool {
 func writeJSONL(w io.Writer, j *job) error {
 	return j.each(func(r *record.Record) error { return record.Write(w, r) })
 }
-
-type folder struct{}

@@ -1,9 +1,9 @@
 package export
 
 import (
-	"encoding/json"
 	"io"
 
+	"chatie-local/internal/graph"
 	"chatie-local/record"
 )
 
@@ -36,10 +36,16 @@ func writeKG(w io.Writer, j *job) error {
 		if !whole(r) {
 			document.Status, document.Problems = r.Status, r.Problems
 		}
+		entities := graph.IndexEntities(r)
+		for _, entity := range r.Entities {
+			j.losses.add(lostAttributes, besidesAssertion(entity.Attributes))
+		}
 		for _, relation := range r.Relations {
+			j.losses.add(lostAttributes, besidesAssertion(relation.Attributes))
 			j.losses.add(lostQualifiers, len(relation.Qualifiers))
 			document.Triples = append(document.Triples, kgTriple{
-				relation.Subject.Value(), relation.Predicate, relation.Object.Value(), doubt(relation.Attributes),
+				relation.Subject.Value(), relation.Predicate, relation.Object.Value(),
+				entities.Assertion(relation.Attributes, relation.Subject, relation.Object),
 			})
 		}
 		document.Triples = distinct(document.Triples)
@@ -52,7 +58,7 @@ func kgEntities(r *record.Record) []kgEntity {
 	entities := []kgEntity{}
 	listed := map[string]bool{}
 	for _, entity := range r.Entities {
-		entities = append(entities, kgEntity{entity.Value(), entity.Type, doubt(entity.Attributes)})
+		entities = append(entities, kgEntity{entity.Value(), entity.Type, graph.Assertion(entity.Attributes)})
 		listed[entity.Value()] = true
 	}
 	for _, relation := range r.Relations {
@@ -66,12 +72,11 @@ func kgEntities(r *record.Record) []kgEntity {
 	return distinct(entities)
 }
 
-// doubt is an item's assertion, or "" for a plain fact.
-func doubt(attributes record.Attributes) string {
-	if attributes.PlainFact() {
-		return ""
+func besidesAssertion(attributes record.Attributes) int {
+	if _, found := attributes[record.Assertion]; found {
+		return len(attributes) - 1
 	}
-	return attributes[record.Assertion]
+	return len(attributes)
 }
 
 // distinct drops repeats in place and keeps the order.
@@ -85,10 +90,4 @@ func distinct[T comparable](values []T) []T {
 		}
 	}
 	return kept
-}
-
-func newJSONEncoder(w io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder
 }

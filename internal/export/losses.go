@@ -16,6 +16,9 @@ const (
 	lostStatus     = "warnings that a document failed or is incomplete"
 	lostQualifiers = "qualifiers of relations"
 	lostEvents     = "events"
+	lostReviewed   = "marks that only a part of a document was reviewed"
+	lostUnplaced   = "items and arguments with no offsets"
+	lostAttributes = "attributes"
 )
 
 func (l Losses) add(kind string, count int) {

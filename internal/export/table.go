@@ -37,7 +37,7 @@ func documentTable(r *record.Record) string {
 	for _, problem := range r.Problems {
 		fmt.Fprintf(&out, "  problem: %s\n", printable(problem))
 	}
-	if r.Len() == 0 && r.Status != record.Failed {
+	if foundNothing(r) {
 		out.WriteString("  nothing found\n")
 	}
 	var tables []string
@@ -49,10 +49,14 @@ func documentTable(r *record.Record) string {
 	return out.String() + strings.Join(tables, "\n")
 }
 
+func foundNothing(r *record.Record) bool {
+	return r.Len() == 0 && r.Status != record.Failed
+}
+
 func entityRows(entities []record.Entity) [][]string {
 	rows := [][]string{{"ENTITY", "TYPE", "ATTRIBUTES", "PAGE", "CONFIDENCE"}}
 	for _, e := range entities {
-		rows = append(rows, []string{e.Value(), e.Type, attributeList(e.Attributes), pageCell(e.Page), confidenceCell(e.Confidence)})
+		rows = append(rows, []string{e.Value(), e.Type, attributeList(e.Attributes), countCell(e.Page), confidenceCell(e.Confidence)})
 	}
 	return rows
 }
@@ -62,7 +66,7 @@ func relationRows(relations []record.Relation) [][]string {
 	for _, r := range relations {
 		rows = append(rows, []string{
 			r.Subject.Value(), r.Predicate, r.Object.Value(), pairList(r.Qualifiers, record.Mention.Value),
-			attributeList(r.Attributes), pageCell(r.Page), confidenceCell(r.Confidence),
+			attributeList(r.Attributes), countCell(r.Page), confidenceCell(r.Confidence),
 		})
 	}
 	return rows
@@ -76,9 +80,9 @@ func eventRows(events []record.Event) [][]string {
 		if e.Trigger != nil {
 			role, trigger = "(trigger)", e.Trigger.Value()
 		}
-		rows = append(rows, []string{e.Type, role, trigger, attributeList(e.Attributes), pageCell(e.Page), confidenceCell(e.Confidence)})
+		rows = append(rows, []string{e.Type, role, trigger, attributeList(e.Attributes), countCell(e.Page), confidenceCell(e.Confidence)})
 		for _, a := range e.Arguments {
-			rows = append(rows, []string{"", a.Role, a.Value(), "", pageCell(a.Page), confidenceCell(a.Confidence)})
+			rows = append(rows, []string{"", a.Role, a.Value(), "", countCell(a.Page), confidenceCell(a.Confidence)})
 		}
 	}
 	return rows
@@ -97,11 +101,12 @@ func pairList[V any](values map[string]V, text func(V) string) string {
 	return strings.Join(pairs, "; ")
 }
 
-func pageCell(page int) string {
-	if page == 0 {
+// countCell is for numbers that count from 1.
+func countCell(number int) string {
+	if number == 0 {
 		return ""
 	}
-	return strconv.Itoa(page)
+	return strconv.Itoa(number)
 }
 
 func confidenceCell(confidence float64) string {

@@ -1,0 +1,237 @@
+package graph
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"chatie-local/record"
+)
+
+// name is the mentions of one type in one document that have the same spelling key.
+type name struct {
+	class *class
+	key   string
+	words []string
+	// spelling is the first one found.
+	spelling string
+	// preferred is the name that the user's aliases give it.
+	preferred string
+	// titles are the forms of address that the document uses with it.
+	titles []string
+	// local is true of a name that may mean something else in another document.
+	local bool
+	// defined is true of a term that the document gives a meaning.
+	defined bool
+	// fuller is the name that this one stands for.
+	fuller *name
+}
+
+func (n *name) root() *name {
+	for n.fuller != nil {
+		n = n.fuller
+	}
+	return n
+}
+
+// standFor joins two names, unless they are joined already.
+func (n *name) standFor(fuller *name) {
+	if fuller.root() != n {
+		n.fuller = fuller
+	}
+}
+
+// names resolves the mentions of one document.
+type names struct {
+	text    []rune
+	aliases Aliases
+	classes map[string]*class
+	all     []*name
+	// byKey holds a name for each type that has the key.
+	byKey map[string][]*name
+	// bySpelling saves working out the key of a repeated spelling.
+	bySpelling map[typedSpelling]*name
+	places     []place
+}
+
+type typedSpelling struct{ class, spelling string }
+
+// place is a mention with offsets.
+type place struct {
+	record.Offsets
+	name *name
+}
+
+func resolveNames(r *record.Record, entities Entities, aliases Aliases) *names {
+	n := &names{
+		text: []rune(r.Text), aliases: aliases,
+		classes: map[string]*class{}, byKey: map[string][]*name{}, bySpelling: map[typedSpelling]*name{},
+	}
+	mentions := namedMentions(r, entities)
+	for _, typed := range []bool{true, false} { // An untyped mention borrows the type of a typed one.
+		for _, m := range mentions {
+			if (m.Type != "") == typed {
+				n.add(m)
+			}
+		}
+	}
+	n.joinDefinedTerms(r.Text)
+	n.joinShortNames()
+	return n
+}
+
+// namedMentions lists the mentions that become nodes.
+func namedMentions(r *record.Record, entities Entities) []record.Mention {
+	mentions := make([]record.Mention, 0, len(r.Entities))
+	for _, entity := range r.Entities {
+		mentions = append(mentions, entity.Mention)
+	}
+	addEnd := func(m record.Mention) {
+		if entities.At(m) == nil {
+			mentions = append(mentions, m)
+		}
+	}
+	for _, relation := range r.Relations {
+		addEnd(relation.Subject)
+		addEnd(relation.Object)
+	}
+	for _, event := range r.Events {
+		for _, argument := range event.Arguments {
+			addEnd(argument.Mention)
+		}
+	}
+	return mentions
+}
+
+func (n *names) add(m record.Mention) {
+	found := n.spelled(m)
+	if title := n.title(m, found); title != "" && !slices.Contains(found.titles, title) {
+		found.titles = append(found.titles, title)
+		found.local = found.local || len(found.titles) > 1 || !fullPersonalName(found.words)
+	}
+	if len(found.words) == 1 && describes(m.Value(), n.wordBefore(m)) {
+		found.local = true
+	}
+	if n.holds(m) {
+		n.places = append(n.places, place{*m.Offsets, found})
+	}
+}
+
+// of returns the name of a mention that was added. Mr Reed and Mrs Reed are two names.
+func (n *names) of(m record.Mention) *name {
+	found := n.spelled(m)
+	if len(found.titles) < 2 {
+		return found
+	}
+	title := n.title(m, found)
+	if title == "" {
+		return found
+	}
+	return &name{class: found.class, key: title + "\x00" + found.key, spelling: m.Value(), local: true}
+}
+
+func (n *names) spelled(m record.Mention) *name {
+	spelling := typedSpelling{m.Type, m.Value()}
+	if n.bySpelling[spelling] == nil {
+		n.bySpelling[spelling] = n.keyed(n.class(m.Type), m.Value())
+	}
+	return n.bySpelling[spelling]
+}
+
+func (n *names) class(typeName string) *class {
+	if n.classes[typeName] == nil {
+		n.classes[typeName] = newClass(typeName)
+	}
+	return n.classes[typeName]
+}
+
+func (n *names) keyed(c *class, spelling string) *name {
+	parts := words(spelling)
+	preferred := n.aliases[joinWords(parts)]
+	// An untyped mention may be a person too.
+	if (c.name == "" || c.people && !c.organisations) && len(parts) > 1 && titleOf(spelling) != "" {
+		parts = parts[1:]
+	}
+	key := joinWords(parts)
+	rivals := n.byKey[key]
+	for _, rival := range rivals {
+		if rival.class.key == c.key || c.name == "" && len(rivals) == 1 {
+			rival.preferred = cmp.Or(rival.preferred, preferred)
+			return rival
+		}
+	}
+	created := &name{
+		class: c, key: key, words: parts, spelling: spelling, preferred: cmp.Or(preferred, n.aliases[key]),
+		local: c.people && !fullPersonalName(parts),
+	}
+	n.all, n.byKey[key] = append(n.all, created), append(rivals, created)
+	return created
+}
+
+// holds reports whether the mention has a place in the text.
+func (n *names) holds(m record.Mention) bool {
+	return m.Offsets != nil && 0 <= m.Start && m.Start < m.End && m.End <= len(n.text)
+}
+
+// wordBefore returns the word in front of a mention, with its full stop, if it is as short as an article or a title.
+func (n *names) wordBefore(m record.Mention) string {
+	const reach = 16
+	if !n.holds(m) {
+		return ""
+	}
+	before := strings.TrimRightFunc(string(n.text[max(0, m.Start-reach):m.Start]), unicode.IsSpace)
+	word := strings.TrimRightFunc(strings.TrimSuffix(before, "."), unicode.IsLetter)
+	return before[len(word):]
+}
+
+var titles = strings.Fields("mr mrs ms miss mx dr prof professor sir dame judge justice nurse")
+
+// titleOf returns the form of address that text starts with. "MS" and "DR" are more often abbreviations.
+func titleOf(text string) string {
+	word := text[:len(text)-len(strings.TrimLeftFunc(text, unicode.IsLetter))]
+	if title := strings.ToLower(word); slices.Contains(titles, title) && word != title && word != strings.ToUpper(word) {
+		return title
+	}
+	return ""
+}
+
+// title returns the form of address in a mention or in front of it.
+func (n *names) title(m record.Mention, of *name) string {
+	if of.class.organisations && !of.class.people {
+		return ""
+	}
+	return cmp.Or(titleOf(m.Value()), titleOf(n.wordBefore(m)))
+}
+
+// partialChineseName matches a surname alone, with a title, or with the given name withheld.
+var partialChineseName = regexp.MustCompile(`^.$|某|(先生|女士|小姐|医生|律师|法官|老师)$|^(患者|病人|原告|被告人?|上诉人|当事人)$`)
+
+// fullPersonalName reports whether a name says enough to mean one person in every document.
+func fullPersonalName(words []string) bool {
+	if first, _ := utf8.DecodeRuneInString(words[0]); unicode.In(first, unicode.Han, unicode.Hangul, unicode.Katakana) {
+		return !partialChineseName.MatchString(strings.Join(words, ""))
+	}
+	spelledOut := 0
+	for _, word := range words {
+		if first, _ := utf8.DecodeRuneInString(word); unicode.IsLetter(first) && !isInitial(word) && !slices.Contains(titles, word) {
+			spelledOut++
+		}
+	}
+	return spelledOut > 1
+}
+
+var chineseDescription = regexp.MustCompile(`^(该|本|贵|我)(公司|院|局|行|单位|合同|协议)$|^[甲乙丙丁]方$`)
+
+// describes reports whether a one-word name is a description, as in "the Company" or "the patient".
+// An abbreviation, as in "the FDA", is a name.
+func describes(spelling, wordBefore string) bool {
+	if article, word, found := strings.Cut(spelling, " "); found {
+		wordBefore, spelling = article, word
+	} else if spelling == strings.ToLower(spelling) {
+		return chineseDescription.MatchString(spelling)
+	}
+	return strings.EqualFold(wordBefore, "the") && (wordBefore == "THE" || spelling != strings.ToUpper(spelling))
+}
