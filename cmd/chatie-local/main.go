@@ -36,6 +36,7 @@ func commands() []*cli.Command {
 			schemaCommand(),
 			scoreCommand(),
 			exportCommand(),
+			reviewCommand(),
 		},
 	)
 }
