@@ -70,6 +70,9 @@ func runScore(c *cli.Context) error {
 		if results[i], err = eval.Score(task, labels, run, options); err != nil {
 			return fmt.Errorf("cannot score %s against %s: %w", path, goldPath, err)
 		}
+		if err := c.Err(); err != nil {
+			return err
+		}
 	}
 	return to.write(c, results)
 }

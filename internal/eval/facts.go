@@ -44,11 +44,11 @@ type value struct {
 }
 
 // fuzzyName prepares the value on first use, since most values of an exact metric never need it.
-func (v *value) fuzzyName() fuzzy.Name {
+func (v *value) fuzzyName() *fuzzy.Name {
 	if v.name == nil {
-		v.name = new(fuzzy.NewName(v.text))
+		v.name = fuzzy.NewName(v.text)
 	}
-	return *v.name
+	return v.name
 }
 
 // factReader turns items into facts, with the options applied.

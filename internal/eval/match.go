@@ -10,8 +10,11 @@ import (
 	"chatie-local/record"
 )
 
-// maxFacts bounds the distinct items of one record, because loose matching compares every pair of them.
-const maxFacts = 10_000
+// Loose matching compares every pair of a record's distinct items, and matching by characters also stores the pairs.
+const (
+	maxFacts     = 10_000
+	maxArguments = 2_000
+)
 
 // comparison is one record's distinct facts under one metric, each with its credit.
 type comparison struct {
@@ -54,8 +57,8 @@ func (m metric) compareAll(reader *factReader, pairs []pair) ([]comparison, erro
 			gold:      m.distinct(read(p.gold.Items)),
 			predicted: m.distinct(append(read(p.predicted.Items), candidates...)),
 		}
-		if size := max(len(c.gold), len(c.predicted)); size > maxFacts {
-			return nil, fmt.Errorf("record %q has %d distinct items and the limit is %d; split the document", p.gold.ID, size, maxFacts)
+		if size, limit := max(len(c.gold), len(c.predicted)), cmp.Or(m.limit, maxFacts); size > limit {
+			return nil, fmt.Errorf("record %q has %d distinct items and the limit is %d; split the document", p.gold.ID, size, limit)
 		}
 		m.giveCredit(c)
 		comparisons[i] = c

@@ -22,6 +22,8 @@ type metric struct {
 	match func(gold, predicted []*fact)
 	// sameValue, if set, is looser than equal text.
 	sameValue func(a, b *value) bool
+	// limit, if set, replaces maxFacts.
+	limit int
 	// every and some, if set, say what the gold facts must have for the metric to mean anything.
 	every, some func(fact) bool
 }
@@ -39,7 +41,7 @@ var taskMetrics = map[record.Task][]metric{
 	},
 	record.EE: {
 		{name: "argument", facts: (*factReader).arguments, key: textKey},
-		{name: "characters", facts: (*factReader).arguments, key: textKey, match: matchCharacters},
+		{name: "characters", facts: (*factReader).arguments, key: textKey, match: matchCharacters, limit: maxArguments},
 		{name: "trigger", facts: (*factReader).triggers, key: textKey},
 	},
 	record.KG: {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"chatie-local/internal/eval/fuzzy"
 	"chatie-local/record"
 )
 
@@ -107,10 +108,16 @@ func goldNotes(pairs []pair) []string {
 	return appendNote(notes, "gold records with problems of their own, such as wrong offsets", faulty)
 }
 
-// labelNotes catches two sides that name their types differently, which would otherwise look like a bad model.
+// labelNotes catches one type under two names, which would otherwise look like a bad model.
 func labelNotes(byType []Measure) []string {
-	var goldOnly, predictedOnly []string
+	var goldOnly, predictedOnly, alike, notes []string
+	spellings := map[string]string{}
 	for _, m := range byType {
+		plain := fuzzy.NewName(m.Name).String()
+		if other, seen := spellings[plain]; seen {
+			alike = append(alike, m.Name, other)
+		}
+		spellings[plain] = m.Name
 		switch {
 		case m.Predicted == 0:
 			goldOnly = append(goldOnly, m.Name)
@@ -118,10 +125,10 @@ func labelNotes(byType []Measure) []string {
 			predictedOnly = append(predictedOnly, m.Name)
 		}
 	}
-	if len(goldOnly) == 0 {
-		return nil
+	if len(goldOnly) > 0 {
+		notes = appendNote(nil, "predicted types that the gold labels never use (if they go by other names there, use --rename)", predictedOnly)
 	}
-	return appendNote(nil, "predicted types that the gold labels never use (if they go by other names there, use --rename)", predictedOnly)
+	return appendNote(notes, "types that differ only in case, spacing or punctuation, scored apart (--rename joins them)", alike)
 }
 
 // appendNote adds a count and the first few names, if there are any.

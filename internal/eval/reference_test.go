@@ -73,5 +73,8 @@ func TestNERAgreesWithSeqeval(t *testing.T) {
 func TestRatioAgreesWithRapidfuzz(t *testing.T) {
 	for _, c := range readReference(t).Ratios {
 		near(t, c.A+" | "+c.B, fuzzy.TokenSortRatio(c.A, c.B), c.Ratio)
+		// Match's shortcuts must never lose a pair that reaches the threshold.
+		a, b := fuzzy.NewName(c.A), fuzzy.NewName(c.B)
+		equal(t, c.A+" matches "+c.B, fuzzy.Match(a, b), fuzzy.Nested(a, b) || fuzzy.TokenSortRatio(a.String(), b.String()) >= fuzzy.Threshold)
 	}
 }

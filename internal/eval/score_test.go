@@ -93,6 +93,14 @@ func TestValuesAreUnwrappedAndAccentsFoldOnRequest(t *testing.T) {
 	equal(t, "folded", mustScore(t, record.NER, gold, predicted, Options{FoldAccents: true}).Headline.Counts, Counts{2, 2, 2})
 }
 
+func TestTwoSpellingsOfATypeAreReported(t *testing.T) {
+	gold := withEntities(entity("Kestrel", "org", 0), entity("Heron", "Org. ", 0))
+	notes := mustScore(t, record.NER, gold, gold, Options{}).Notes
+	if len(notes) != 1 || !strings.HasSuffix(notes[0], `("org", "Org. ")`) {
+		t.Errorf("notes = %q", notes)
+	}
+}
+
 func TestErrorsAreSorted(t *testing.T) {
 	gold := withEntities(entity("Ada Renwick", "person", 0), entity("Kestrel", "org", 0), entity("Heron", "org", 0))
 	predicted := withEntities(entity("Renwick left", "person", 0.5), entity("Kestrel", "person", 0), entity("sued", "org", 0))
@@ -120,8 +128,8 @@ func TestRelationMetrics(t *testing.T) {
 }
 
 func TestEventMetrics(t *testing.T) {
-	event := func(trigger, who string, more ...record.Argument) []record.Record {
-		arguments := append(more, record.Argument{Role: "who", Mention: at(who, "")}, record.Argument{Role: "from", Mention: at("Kestrel", "")})
+	event := func(trigger, who string, arguments ...record.Argument) []record.Record {
+		arguments = append(arguments, record.Argument{Role: "who", Mention: at(who, "")}, record.Argument{Role: "from", Mention: at("Kestrel", "")})
 		return []record.Record{{ID: "a", Text: story, Items: record.Items{Events: []record.Event{{Type: "leave", Trigger: new(at(trigger, "")), Arguments: arguments}}}}}
 	}
 	gold := event("left", "Ada Renwick", record.Argument{Role: "cue", Mention: at("for", "")})

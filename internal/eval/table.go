@@ -95,10 +95,14 @@ func measureTable(title, column string, results []Result, pick func(Result) []Me
 			if _, seen := order[m.Name]; !seen {
 				order[m.Name] = len(order)
 			}
-			t.Rows = append(t.Rows, []string{
-				m.Name, r.Name, percent(m.Precision), percent(m.Recall), percent(m.F1),
-				percent(m.F1Interval.Low) + "-" + percent(m.F1Interval.High), strconv.Itoa(m.Gold), strconv.Itoa(m.Predicted),
-			})
+			precision, recall, f1, interval := "-", "-", "-", "-"
+			if m.Predicted > 0 {
+				precision = percent(m.Precision)
+			}
+			if m.Gold > 0 {
+				recall, f1, interval = percent(m.Recall), percent(m.F1), percent(m.F1Interval.Low)+"-"+percent(m.F1Interval.High)
+			}
+			t.Rows = append(t.Rows, []string{m.Name, r.Name, precision, recall, f1, interval, strconv.Itoa(m.Gold), strconv.Itoa(m.Predicted)})
 		}
 	}
 	slices.SortStableFunc(t.Rows, func(a, b []string) int { return order[a[0]] - order[b[0]] })

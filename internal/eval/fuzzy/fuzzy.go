@@ -21,16 +21,21 @@ type Name struct {
 	sorted  string
 	length  int // Of sorted, in code points.
 	numbers []string
+	// letters counts the characters of sorted, several to a counter.
+	letters [32]uint16
 }
 
 // NewName drops case, underscores, quotes and other punctuation, and writes dates and numbers one way.
-func NewName(text string) Name {
+func NewName(text string) *Name {
 	words := normalWords(text)
 	if len(words) == 0 {
 		words = strings.Fields(text) // A name such as "+" still equals itself and no other.
 	}
-	name := Name{words: " " + strings.Join(words, " ") + " ", sorted: sortWords(words)}
+	name := &Name{words: " " + strings.Join(words, " ") + " ", sorted: sortWords(words)}
 	name.length = utf8.RuneCountInString(name.sorted)
+	for _, c := range name.sorted {
+		name.letters[int(c)%len(name.letters)]++
+	}
 	for _, word := range words {
 		if isNumber(word) {
 			name.numbers = append(name.numbers, word)
@@ -40,24 +45,28 @@ func NewName(text string) Name {
 }
 
 // String is the normal form.
-func (n Name) String() string { return strings.TrimSpace(n.words) }
+func (n *Name) String() string { return strings.TrimSpace(n.words) }
 
 // Nested reports whether one name is a run of the other's words.
-func Nested(a, b Name) bool {
+func Nested(a, b *Name) bool {
 	return strings.Contains(a.words, b.words) || strings.Contains(b.words, a.words)
 }
 
 // Match reports whether two names are nested or reach Threshold. Names with conflicting numbers never
 // match: by the ratio alone, 1974 would be 1975.
-func Match(a, b Name) bool {
+func Match(a, b *Name) bool {
 	if !subset(a.numbers, b.numbers) && !subset(b.numbers, a.numbers) {
 		return false
 	}
 	if Nested(a, b) {
 		return true
 	}
-	shorter, longer := min(a.length, b.length), max(a.length, b.length)
-	if longer > maxRatioLength || 200*shorter < Threshold*(shorter+longer) {
+	// The characters in common bound the ratio, and rule out most pairs at a fraction of its cost.
+	common := 0
+	for i, count := range a.letters {
+		common += int(min(count, b.letters[i]))
+	}
+	if max(a.length, b.length) > maxRatioLength || 200*common < Threshold*(a.length+b.length) {
 		return false
 	}
 	return ratio(a.sorted, b.sorted) >= Threshold

@@ -23,7 +23,7 @@ func parseColumns(lines []string) ([]record.Record, error) {
 	for i, line := range lines {
 		row := split(line)
 		switch {
-		case len(row) == 0 || row[0] == "" || row[0] == "-DOCSTART-":
+		case len(row) == 0 || row[0] == "" || strings.EqualFold(row[0], "-DOCSTART-"):
 			if tagged(row) && row[0] == "" && !strings.EqualFold(row[len(row)-1], "O") {
 				return nil, lineError{errors.New("a tag has no token"), i + 1}
 			}

@@ -59,7 +59,7 @@ const joint = "1: Zoë left Hull; Zoë/P@0; Hull/L@9; Zoë/P@0 left Hull/L@9"
 var formats = []struct{ name, content, want string }{
 	{"records", `{"id": 7, "text": "Zoë", "complexity": 2, "entities": [{"text": "Zoë", "type": "P", "start": 0, "end": 3}]}` + "\n\n" + `{"text": "", "entities": []}`,
 		"7: Zoë; Zoë/P@0; 2: "},
-	{"IOB2", "-DOCSTART- -X- O\n\n# a comment\n[ X O\nZoë N B-P\nAda N B-P\nLi N I-P\n# X O\n\n\nHull N B-L\n", "1: [ Zoë Ada Li #; Zoë/P@2; Ada Li/P@6; 2: Hull; Hull/L@0"},
+	{"IOB2", "-DocStart- -X- O\n\n# a comment\n[ X O\nZoë N B-P\nAda N B-P\nLi N I-P\n# X O\n\n\nHull N B-L\n", "1: [ Zoë Ada Li #; Zoë/P@2; Ada Li/P@6; 2: Hull; Hull/L@0"},
 	{"IOB1 in CSV", ",O\nKestrel,I-B\n\",\",I-B\nInc.,I-B\nHeron,B-B\n\",O\"\"\",O\n,O\nHull,I-L\n", `1: Kestrel , Inc. Heron ,O"; Kestrel , Inc./B@0; Heron/B@15; 2: Hull; Hull/L@0`},
 	{"BILOU, numbered", "1\tNew York\tB-L\n2\tCity\tL-L\n3\tHull\tU-L\n", "1: New York City Hull; New York City/L@0; Hull/L@14"},
 	{"semicolons", "Zoë;B-P\n;\nHull;b-L\n", "1: Zoë; Zoë/P@0; 2: Hull; Hull/L@0"},

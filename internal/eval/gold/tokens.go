@@ -87,11 +87,11 @@ func (s *sentence) entities(tags []string) []record.Entity {
 	}
 	for i, tag := range tags {
 		position, entityType := strings.ToUpper(tag[:1]), tag[min(2, len(tag)):]
-		if entityType != open || strings.Contains("BSUO", position) {
+		if entityType != open || strings.ContainsAny(position, "BSUO") {
 			closeAt(i)
 		}
 		open = entityType
-		if strings.Contains("ELSU", position) {
+		if strings.ContainsAny(position, "ELSU") {
 			closeAt(i + 1)
 		}
 	}
