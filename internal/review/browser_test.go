@@ -53,7 +53,7 @@ type tab struct {
 	wantQuiet bool
 
 	mutex    sync.Mutex
-	problems []string
+	activity []string
 }
 
 func open(t testing.TB, records ...record.Record) *tab {
@@ -80,8 +80,8 @@ func blankTab(t testing.TB, records []record.Record) *tab {
 		cancel()
 		p.mutex.Lock()
 		defer p.mutex.Unlock()
-		if p.wantQuiet && len(p.problems) > 0 {
-			t.Errorf("the page was not quiet: %q", p.problems)
+		if p.wantQuiet && !slices.Equal(slices.Compact(p.activity), []string{p.url}) {
+			t.Errorf("want only the request for the page itself, and no console message; got %q", p.activity)
 		}
 	})
 	p.do(chromedp.EmulateViewport(1440, 900))
@@ -90,10 +90,10 @@ func blankTab(t testing.TB, records []record.Record) *tab {
 }
 
 func (p *tab) watch() {
-	report := func(problem string) {
+	report := func(what string) {
 		p.mutex.Lock()
 		defer p.mutex.Unlock()
-		p.problems = append(p.problems, problem)
+		p.activity = append(p.activity, what)
 	}
 	messages, requests := chromedp.Console(p.ctx), chromedp.Events(p.ctx, network.RequestWillBeSent)
 	go func() {
@@ -109,8 +109,8 @@ func (p *tab) watch() {
 			if err != nil {
 				return
 			}
-			if url := event.Request.URL; url != p.url && !strings.HasPrefix(url, "data:") {
-				report("request for " + url)
+			if url := event.Request.URL; !strings.HasPrefix(url, "data:") {
+				report(url)
 			}
 		}
 	}()

@@ -126,3 +126,24 @@ func TestLeavingAsksAndWorkComesBackWithoutStoringText(t *testing.T) {
 	equal(t, "stored", evaluate[int](p, "localStorage.length"), 0)
 	p.shows("#queue .accepted, #queue .rejected")
 }
+
+func TestTypedWordsFindAWholeWordAcrossALineBreak(t *testing.T) {
+	const text source = "Old Tollandale lies past Old\r\nTolland today."
+	p := open(t, text.record("a", record.Items{Entities: []record.Entity{}}))
+	p.press("nold tolland" + kb.Tab + kb.Tab + kb.Tab + "place" + kb.Enter + "d")
+	want := text.entity("Old\r\nTolland", "place", 0)
+	want.Normalized = "Old Tolland"
+	equal(t, "entities", p.download("#download")[0].Entities, []record.Entity{want})
+}
+
+func TestLabelsWithoutOffsetsAreShownAndKept(t *testing.T) {
+	items := record.Items{Relations: []record.Relation{
+		{Subject: record.Mention{Text: "Wren Calloway"}, Predicate: "works_for", Object: record.Mention{Text: "Quenby"}},
+	}}
+	p := open(t, claim.record("gold", items))
+	p.shows(".unplaced .value", "Wren Calloway", "Quenby")
+	p.press("g")
+	p.says("#graph-facts", "2 nodes  ·  1 link")
+	p.press("gd")
+	equal(t, "labels", p.download("#download")[0].Items, items)
+}

@@ -127,6 +127,8 @@ func TestGraphLeadsToTheSourceSentence(t *testing.T) {
 	p.press("g")
 	p.clickInGraph("nodes", "Quenby Labs")
 	p.shows("#evidence .where", "claim.txt", "letter.txt")
+	p.click("#evidence-subject .link")
+	p.says("#graph-facts", "2 nodes  ·  1 link")
 	p.click("#evidence .row:last-child")
 	p.shows(".current mark.selected", "QUENBY LABS")
 
@@ -140,6 +142,8 @@ func TestGraphLeadsToTheSourceSentence(t *testing.T) {
 	p.press("rg")
 	p.click("[data-command=wholeGraph]")
 	equal(t, "edges left", evaluate[[]string](p, `cy.edges().map(edge => edge.data("label"))`), []string{"works_for"})
+	p.press("/wren")
+	equal(t, "nodes found", evaluate[[]string](p, `cy.nodes().map(node => node.data("label"))`), []string{"Wren Calloway", "Quenby Labs"})
 }
 
 func TestEveryPartOfALongDocumentCanBeReached(t *testing.T) {

@@ -10,7 +10,7 @@ function stateClasses(item) {
   };
 }
 
-const typePill = (type) => tinted(el("span", "pill", type), type);
+const typePill = ({ kind, type }) => tinted(el("span", `pill ${kind}`, type), type);
 const assertionBadge = (assertion) => assertion && el("span", "badge qualified", assertion);
 
 function decisionBadge(item) {
@@ -36,7 +36,7 @@ function queueRow(item) {
     { row: true, ...stateClasses(item) },
     () => goToItem(item),
     el("span", "line", el("bdi", "value", summary(item)), confidenceMeter(item.confidence)),
-    el("span", "line", typePill(item.type), assertionBadge(item.caveat), decisionBadge(item), el("bdi", "where", item.doc.record.id)),
+    el("span", "line", typePill(item), assertionBadge(item.caveat), decisionBadge(item), el("bdi", "where", item.doc.record.id)),
   );
 }
 
@@ -45,11 +45,10 @@ function card(item) {
   const parts = item.parts.map(({ role, mention }, i) => [role ?? fixedRoles[i], mention && valueOf(mention)]);
   const attributes = Object.entries(item.data.attributes ?? {}).filter(([name]) => name !== "assertion");
   const rows = [...parts, ...attributes].filter(([, value]) => value);
-  const node = button(
+  return button(
     { card: true, ...stateClasses(item) },
     () => goToItem(item),
-    el("span", "line", typePill(item.type), assertionBadge(item.caveat), decisionBadge(item), el("span", "where", percent(item.confidence))),
+    el("span", "line", typePill(item), assertionBadge(item.caveat), decisionBadge(item), el("span", "where", percent(item.confidence))),
     fill(el("span", "parts"), rows.flatMap(([name, value]) => [el("span", "role", name), el("bdi", "value", value)])),
   );
-  return tinted(node, item.type);
 }

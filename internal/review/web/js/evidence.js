@@ -65,7 +65,7 @@ function drawEvidence(element, title) {
   byId("evidence-count").textContent = element ? plural(evidence.length, "place") : "";
   fill(byId("evidence-subject"), !element ? [] : [
     el("h1", "", title),
-    el("span", "line", type && typePill(type), assertionBadge(element.assertion)),
+    el("span", "line", type && typePill({ kind: element.kind === "entity" ? "entities" : "", type }), assertionBadge(element.assertion)),
     element.aliases && el("p", "note", `Also written ${element.aliases.join("; ")}`),
     ...qualifiers,
     element.kind && el("p", "", button("link", () => centreGraph(element.id), "Show only its neighbours")),

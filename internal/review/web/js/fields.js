@@ -19,12 +19,15 @@ function choiceField(name, known, value, blank) {
   return { node: el("div", "field", select, other), read: () => (names[select.selectedIndex] ?? other.value.trim()) || undefined };
 }
 
-// occurrences lists where a phrase stands: in the current sentence first, then by distance from it.
+// occurrences lists where a phrase stands: whole words first, then by distance from the current sentence.
 function occurrences(phrase) {
   const pattern = phrasePattern(phrase);
   const { text } = view.doc;
   const distance = (span) => Math.abs(text.sentenceAt(span.start) - view.sentence);
-  return pattern ? text.find(pattern).sort((a, b) => distance(a) - distance(b)).slice(0, MOST_OCCURRENCES) : [];
+  const splitsWord = (offset) => /^[\p{Cased}\p{N}]{2}$/u.test(text.slice(offset - 1, offset + 1));
+  const isFragment = (span) => splitsWord(span.start) || splitsWord(span.end);
+  const spans = pattern ? text.find(pattern) : [];
+  return spans.sort((a, b) => isFragment(a) - isFragment(b) || distance(a) - distance(b)).slice(0, MOST_OCCURRENCES);
 }
 
 function occurrenceOption({ start, end }) {

@@ -1,8 +1,10 @@
 // The graph view, drawn by Cytoscape.
 
 // More nodes than this cannot be read, and laying them out takes seconds.
-const MOST_NODES = 120;
-const MOST_EDGES = 400;
+const MOST_NODES = 80;
+const MOST_EDGES = 300;
+const NEIGHBOURS_A_HUB = 6;
+const NODE_ROOM = { width: 170, height: 64 };
 
 let cy, merged;
 let drawnIds;
@@ -19,13 +21,19 @@ function chooseElements() {
   const named = (node) => [node.name, ...(node.aliases ?? [])].some((name) => matches(name, view.pattern));
   const sought = new Set(centre ? [centre] : view.pattern ? nodes.filter(named).map((node) => node.id) : []);
   if (centre || view.pattern) edges = edges.filter((edge) => sought.has(edge.source) || sought.has(edge.target));
-  const degrees = new Map();
-  for (const { source, target } of edges) for (const id of [source, target]) degrees.set(id, (degrees.get(id) ?? 0) + 1);
-  if (centre || view.pattern) nodes = nodes.filter((node) => sought.has(node.id) || degrees.has(node.id));
-  const degree = (node) => degrees.get(node.id) ?? 0;
+  const links = Map.groupBy(edges.flatMap(({ source, target }) => [[source, target], [target, source]]), ([from]) => from);
+  if (centre || view.pattern) nodes = nodes.filter((node) => sought.has(node.id) || links.has(node.id));
+  const degree = (node) => links.get(node.id)?.length ?? 0;
   nodes.sort((a, b) => sought.has(b.id) - sought.has(a.id) || degree(b) - degree(a) || b.evidence.length - a.evidence.length);
   const totals = { nodes: nodes.length, edges: edges.length };
-  nodes = nodes.slice(0, MOST_NODES);
+  // A hub comes with some neighbours: cut off from them all, it would look unlinked.
+  const kept = new Set();
+  for (const { id } of nodes) {
+    if (kept.size >= MOST_NODES) break;
+    const neighbours = (links.get(id) ?? []).slice(0, NEIGHBOURS_A_HUB).map(([, to]) => to);
+    for (const member of [id, ...neighbours]) if (kept.size < MOST_NODES) kept.add(member);
+  }
+  nodes = nodes.filter((node) => kept.has(node.id));
   return { nodes, edges: between(edges).slice(0, MOST_EDGES), totals };
 }
 
@@ -48,17 +56,18 @@ function graphStyle() {
   const plain = plainColours();
   const [ink, muted, faint, paper, accent, bad] = ["ink", "muted", "faint", "paper", "accent", "bad"].map((name) => plain(`var(--${name})`));
   const size = (node) => Math.min(16 + 5 * Math.sqrt(node.data("part").evidence.length), 46);
+  const colour = (node) => (node.data("part").type ? plain(`oklch(var(--stroke) ${hueOf(node.data("part").type)})`) : faint);
   const rules = {
     "node, edge": {
       label: "data(label)", "font-family": getComputedStyle(document.body).fontFamily.replaceAll('"', ""),
       "text-outline-color": paper, "text-outline-width": 2.5, "overlay-opacity": 0,
     },
     node: {
-      width: size, height: size, "background-color": (node) => plain(`oklch(var(--stroke) ${hueOf(node.data("part").type ?? "")})`),
+      width: size, height: size, "background-color": colour,
       color: ink, "font-size": 12, "font-weight": 500, "text-valign": "bottom", "text-margin-y": 5,
-      "text-wrap": "ellipsis", "text-max-width": 160, "text-events": "yes",
+      "text-wrap": "ellipsis", "text-max-width": NODE_ROOM.width - 10, "text-events": "yes",
     },
-    "node.event": { shape: "diamond" },
+    "node.event": { shape: "diamond", "background-color": muted },
     "node.qualified": { "background-opacity": 0.2, "border-width": 2, "border-style": "dashed", "border-color": bad, color: bad },
     edge: {
       width: 1.4, "curve-style": "bezier", "line-color": faint, "target-arrow-color": faint, "target-arrow-shape": "triangle",
@@ -77,13 +86,20 @@ function cytoscapeElement(part) {
   return { data: { id, source, target, part, label: assertion ? `${name} (${assertion})` : name }, classes };
 }
 
+// arrangeGraph spreads the linked nodes over a box of the view's shape, and sets the others in rows beneath it.
 function arrangeGraph() {
-  // Starting from a circle, not at random, the same graph gets the same picture.
-  cy.layout({ name: "circle" }).run();
-  cy.layout({
-    name: "cose", animate: false, nodeDimensionsIncludeLabels: true, componentSpacing: 50, padding: 40,
-    idealEdgeLength: () => 70, nodeRepulsion: () => 20_000, numIter: 600,
-  }).run();
+  const alone = cy.nodes().filter((node) => node.degree() === 0);
+  const linked = cy.elements().difference(alone);
+  const area = (4 * linked.nodes().length + alone.length) * NODE_ROOM.width * NODE_ROOM.height;
+  const w = Math.max(Math.sqrt((area * cy.width()) / cy.height()), NODE_ROOM.width);
+  const cols = Math.floor(w / NODE_ROOM.width);
+  const below = Math.ceil(alone.length / cols) * NODE_ROOM.height;
+  const h = Math.max(area / w - below, NODE_ROOM.height);
+  // Starting from a circle, not at random, the same graph gets much the same picture.
+  linked.layout({ name: "circle", fit: false }).run();
+  linked.layout({ name: "cose", fit: false, animate: false, nodeDimensionsIncludeLabels: true, boundingBox: { x1: 0, y1: 0, w, h } }).run();
+  alone.layout({ name: "grid", fit: false, cols, boundingBox: { x1: 0, y1: h + NODE_ROOM.height, w, h: below } }).run();
+  cy.fit(cy.elements(), 28);
   if (cy.zoom() > 1.3) cy.zoom(1.3).center();
 }
 

@@ -12,7 +12,7 @@ function documentRow(doc) {
       "line",
       doc.trouble && el("span", "badge trouble", doc.trouble),
       marked && el("span", "badge accepted", marked),
-      !doc.isReviewed && el("span", "note", `${plural(open, "finding")} to review`),
+      !doc.isReviewed && el("span", "note", `${numbers.format(open)} open`),
     ),
   );
   row.title = doc.record.id;

@@ -33,6 +33,7 @@ function indexItems() {
     const counts = typeCounts.get(kind);
     counts.set(type, (counts.get(type) ?? 0) + 1);
   }
+  for (const [type] of [...typeCounts.get("entities")].sort((a, b) => b[1] - a[1])) hueOf(type);
 }
 
 const typesOf = (kind) => [...typeCounts.get(kind).keys()].sort();
@@ -65,8 +66,8 @@ function listQueue() {
   queue = ranked.filter((item) => inScope(item.doc) && passesFilters(item) && (!view.pattern || itemMatches(item)));
 }
 
-// Eight hues that are easy to tell apart, then the gaps between them.
-const HUES = [255, 160, 65, 320, 205, 25, 120, 290];
+// Eight hues that are easy to tell apart, then the gaps between them. The commonest types choose first.
+const HUES = [255, 155, 70, 330, 200, 25, 115, 295];
 const hues = new Map();
 
 function hueOf(type) {
