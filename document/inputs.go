@@ -36,19 +36,18 @@ type Inputs struct {
 	// Bytes is the size of all Files, or 0 if one is a stream.
 	Bytes int64
 
-	options  Options
-	encoding encoding.Encoding
+	reader reader
 }
 
 // Find lists the files at paths without reading them. It expands folders in sorted order, and "-" is standard input.
 func Find(paths []string, opts Options) (*Inputs, error) {
-	in := &Inputs{options: opts}
+	in := &Inputs{reader: reader{options: opts}}
 	if opts.Stdin == nil {
-		in.options.Stdin = os.Stdin
+		in.reader.options.Stdin = os.Stdin
 	}
 	if opts.Encoding != "" {
 		var err error
-		if in.encoding, err = htmlindex.Get(opts.Encoding); err != nil || in.encoding == encoding.Replacement {
+		if in.reader.encoding, err = htmlindex.Get(opts.Encoding); err != nil || in.reader.encoding == encoding.Replacement {
 			return nil, fmt.Errorf("%w: --encoding %q is unknown; try windows-1252, gb18030, shift_jis or utf-16le", ErrOption, opts.Encoding)
 		}
 	}

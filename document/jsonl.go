@@ -15,6 +15,8 @@ import (
 	"chatie-local/internal/textfile"
 )
 
+var errNotObject = errors.New("not a JSON object; JSONL has one whole object on each line")
+
 func (o Options) textField() string { return cmp.Or(o.TextField, "text") }
 
 func (o Options) idField() string { return cmp.Or(o.IDField, "id") }
@@ -22,7 +24,7 @@ func (o Options) idField() string { return cmp.Or(o.IDField, "id") }
 // lineID names a row that has no id of its own.
 func lineID(name string, line int) string { return fmt.Sprintf("%s:%d", name, line) }
 
-func (r *reader) readJSONL(name string, text io.Reader) iter.Seq[*Document] {
+func (r reader) readJSONL(name string, text io.Reader) iter.Seq[*Document] {
 	return func(yield func(*Document) bool) {
 		scanner := bufio.NewScanner(text)
 		scanner.Buffer(nil, maxDocumentBytes)
@@ -33,12 +35,7 @@ func (r *reader) readJSONL(name string, text io.Reader) iter.Seq[*Document] {
 			if line == "" {
 				continue
 			}
-			d := r.parseJSONLine(line)
-			d.ID = cmp.Or(d.ID, lineID(name, number))
-			if d.Err != nil {
-				d.Err = fmt.Errorf("line %d: %w", number, d.Err)
-			}
-			if !yield(d) {
+			if !yield(r.parseJSONLine(line).atLine(name, number)) {
 				return
 			}
 		}
@@ -51,12 +48,12 @@ func (r *reader) readJSONL(name string, text io.Reader) iter.Seq[*Document] {
 	}
 }
 
-func (r *reader) parseJSONLine(line string) *Document {
+func (r reader) parseJSONLine(line string) *Document {
 	if !textfile.Valid(line) {
 		return &Document{Err: errEncoding}
 	}
 	if !isJSONObject(line) {
-		return &Document{Err: errors.New("not a JSON object; JSONL has one whole object on each line")}
+		return &Document{Err: errNotObject}
 	}
 	d := &Document{}
 	switch id := gjson.Get(line, r.options.idField()); {

@@ -23,37 +23,49 @@ type layout struct {
 }
 
 func measureLayout(text string) layout {
-	var breaks, adjacent, spacedWraps, wraps, longBytes, widest int
-	tightest := widestWrap + 1 // the least width that a wrapped line would have had with the next word on it
-	for above, below := range linePairs(text) {
-		if breaks++; breaks == 1 {
-			longBytes, widest = longBytesOf(above), wrapWidth(above)
+	var count, adjacent, spacedWraps, longBytes, widest int
+	var above line
+	for below := range lines(text) {
+		count++
+		widest = max(widest, wrapWidth(below))
+		if below.width > widestWrap {
+			longBytes += len(below.text)
 		}
-		longBytes, widest = longBytes+longBytesOf(below), max(widest, wrapWidth(below))
-		if below.blanks == 0 {
+		if below.blanks == 0 && count > 1 {
 			adjacent++
 		}
-		if below.blanks <= 1 && above.width <= widestWrap && len(above.text) >= shortestProse && runsOn(above, below) {
-			wraps++
-			spacedWraps += below.blanks
-			if 4*above.width >= 3*widest {
-				tightest = min(tightest, widthWithNextWord(above, below))
-			}
+		if below.blanks == 1 && looksWrapped(above, below) {
+			spacedWraps++
 		}
+		above = below
 	}
 	l := layout{wrapped: 2*longBytes < len(text)}
-	l.doubleSpaced = l.wrapped && spacedWraps > 10*adjacent && 10*spacedWraps >= breaks
-	if wraps >= 5 && widest < tightest && tightest <= widestWrap {
+	l.doubleSpaced = l.wrapped && spacedWraps > 10*adjacent && 10*spacedWraps >= count
+	if widest <= widestWrap && wrapsAt(widest, text) {
 		l.margin = widest
 	}
 	return l
 }
 
-func longBytesOf(l line) int {
-	if l.width > widestWrap {
-		return len(l.text)
+// wrapsAt reports whether nearly all the long lines that stop in mid-sentence had no room for the next word.
+func wrapsAt(margin int, text string) bool {
+	const fewest = 5
+	full, roomy := 0, 0
+	for above, below := range linePairs(text) {
+		if below.blanks > 1 || 4*above.width < 3*margin || !looksWrapped(above, below) {
+			continue
+		}
+		if widthWithNextWord(above, below) > margin {
+			full++
+		} else {
+			roomy++
+		}
 	}
-	return 0
+	return full >= fewest && full > 20*roomy
+}
+
+func looksWrapped(above, below line) bool {
+	return above.width <= widestWrap && len(above.text) >= shortestProse && runsOn(above, below)
 }
 
 // wrapWidth is a line's width, or 0 if it is one word, which may overrun any margin.
@@ -100,7 +112,7 @@ func (l layout) continues(first line, near []line, i int) bool {
 	case startsItem(first, above, below):
 		return false
 	case l.margin > 0:
-		return widthWithNextWord(above, below) > l.margin || len(above.text) >= shortestProse && leftOpen(above.text)
+		return widthWithNextWord(above, below) > l.margin || leftOpen(above.text)
 	case leftOpen(above.text):
 		return true
 	}
@@ -113,7 +125,21 @@ func (l layout) continues(first line, near []line, i int) bool {
 	if runsOn(above, below) && l.wrapped && len(above.text) >= proseWidth {
 		return 2*reach > width
 	}
-	return hasStop && 4*reach > 3*width
+	// Titles and parties' names are set in capitals, and wrap with no full stop to show it.
+	return 4*reach > 3*width && (hasStop || inCapitals(above.text) && inCapitals(below.text))
+}
+
+// inCapitals allows for a small word such as "v." or "dba".
+func inCapitals(text string) bool {
+	upper, lower := 0, 0
+	for _, r := range text {
+		if unicode.IsUpper(r) {
+			upper++
+		} else if unicode.IsLower(r) {
+			lower++
+		}
+	}
+	return upper > 4*lower
 }
 
 // leadsIn reports whether a block's first line is only a marker or a field name, and so belongs with the next.

@@ -8,13 +8,15 @@ import (
 	"io"
 	"iter"
 	"os"
-	"path/filepath"
 	"strings"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding"
 
 	"chatie-local/internal/textfile"
 )
 
-// maxDocumentBytes limits a file that is one document, and a line of JSONL.
+// maxDocumentBytes limits a file that is one document, and a row of JSONL or CSV.
 const maxDocumentBytes = 256 << 20
 
 var (
@@ -22,27 +24,11 @@ var (
 	errEncoding = errors.New("the bytes do not decode as text; if it is text, name its encoding with --encoding, such as windows-1252, gb18030 or utf-16le")
 )
 
-type format int
-
-const (
-	unknownFormat format = iota
-	textFormat
-	jsonlFormat
-)
-
-var formats = map[string]format{
-	".txt": textFormat, ".text": textFormat, ".md": textFormat, ".markdown": textFormat,
-	".jsonl": jsonlFormat, ".ndjson": jsonlFormat,
-}
-
-func formatOf(name string) format { return formats[strings.ToLower(filepath.Ext(name))] }
-
 // Documents reads the inputs one document at a time, in order. It stops early when ctx ends.
 func (in *Inputs) Documents(ctx context.Context) iter.Seq[*Document] {
 	return func(yield func(*Document) bool) {
-		r := reader{Inputs: in}
 		for _, path := range in.Files {
-			for d := range r.readPath(path) {
+			for d := range in.reader.readPath(ctx, path) {
 				if ctx.Err() != nil || !yield(d) {
 					return
 				}
@@ -51,25 +37,30 @@ func (in *Inputs) Documents(ctx context.Context) iter.Seq[*Document] {
 	}
 }
 
-// reader holds what one pass over the inputs shares.
+// reader reads files and attachments.
 type reader struct {
-	*Inputs
+	options  Options
+	encoding encoding.Encoding // of text with no BOM; nil is UTF-8
+	depth    int               // of the message part being read
 }
 
-func (r *reader) readPath(path string) iter.Seq[*Document] {
+func (r reader) readPath(ctx context.Context, path string) iter.Seq[*Document] {
 	return func(yield func(*Document) bool) {
 		source := &countingReader{Reader: r.options.Stdin}
 		if path != stdinPath {
-			file, err := os.Open(path)
+			file, size, err := open(path)
 			if err != nil {
-				yield(failed(path, err))
+				d := failed(path, err)
+				d.InputBytes = size
+				yield(d)
 				return
 			}
 			defer file.Close()
 			source.Reader = file
 		}
-		for d := range r.read(path, source) {
-			d.InputBytes, source.count = source.count, 0
+		var counted int64
+		for d := range r.read(ctx, path, source) {
+			d.InputBytes, counted = source.count-counted, source.count
 			if !yield(d) {
 				return
 			}
@@ -77,10 +68,47 @@ func (r *reader) readPath(path string) iter.Seq[*Document] {
 	}
 }
 
-func (r *reader) read(name string, source io.Reader) iter.Seq[*Document] {
-	text := bufio.NewReader(textfile.Decode(source, r.encoding))
-	if formatOf(name) == jsonlFormat {
+// open refuses a file that is too large without reading it. Files of rows stream, so they have no limit.
+func open(path string) (*os.File, int64, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	if f := formatOf(path); info.Size() > maxDocumentBytes && f != jsonlFormat && f != csvFormat {
+		return nil, info.Size(), errTooLarge
+	}
+	file, err := os.Open(path)
+	return file, info.Size(), err
+}
+
+func (r reader) read(ctx context.Context, name string, source io.Reader) iter.Seq[*Document] {
+	buffered := bufio.NewReader(source)
+	head, _ := buffered.Peek(longestSignature) // A file that fails here fails again when it is read.
+	switch f := detectFormat(name, head); f {
+	case mailFormat:
+		return r.readMail(ctx, name, buffered)
+	case unknownFormat, textFormat, jsonlFormat, csvFormat:
+		return r.readDecoded(name, f, textfile.Decode(buffered, r.encoding))
+	default:
+		d, err := readWhole(ctx, f, buffered, r.encoding)
+		if err != nil {
+			return only(failed(name, err))
+		}
+		d.ID = name
+		return only(d)
+	}
+}
+
+func (r reader) readDecoded(name string, f format, text io.Reader) iter.Seq[*Document] {
+	if f == unknownFormat {
+		first := firstLine(&text)
+		f = r.formatByFirstLine(name, strings.TrimSpace(first))
+	}
+	switch f {
+	case jsonlFormat:
 		return r.readJSONL(name, text)
+	case csvFormat:
+		return r.readCSV(name, text)
 	}
 	content, err := readText(text)
 	if err != nil {
@@ -89,17 +117,49 @@ func (r *reader) read(name string, source io.Reader) iter.Seq[*Document] {
 	return only(&Document{ID: name, Text: content})
 }
 
-func readText(decoded io.Reader) (string, error) {
-	var text strings.Builder
-	switch size, err := io.Copy(&text, io.LimitReader(decoded, maxDocumentBytes+1)); {
-	case err != nil:
-		return "", err
-	case size > maxDocumentBytes:
-		return "", errTooLarge
-	case !textfile.Valid(text.String()):
-		return "", errEncoding
+// firstLine looks at the first line that is not blank, and leaves *text to be read from its start.
+func firstLine(text *io.Reader) string {
+	var consumed strings.Builder
+	scanner := bufio.NewScanner(io.TeeReader(*text, &consumed))
+	scanner.Buffer(nil, maxDocumentBytes)
+	for scanner.Scan() && strings.TrimSpace(scanner.Text()) == "" {
+		continue
 	}
-	return text.String(), nil
+	*text = io.MultiReader(strings.NewReader(consumed.String()), *text)
+	return scanner.Text()
+}
+
+// formatByFirstLine serves standard input and files with no known extension.
+func (r reader) formatByFirstLine(name, line string) format {
+	if isJSONObject(line) && gjson.Get(line, r.options.textField()).Exists() {
+		return jsonlFormat
+	}
+	if name != stdinPath || r.options.TextField == "" {
+		return textFormat
+	}
+	if _, err := r.findHeader(line); err == nil && !strings.HasPrefix(line, "{") {
+		return csvFormat
+	}
+	return jsonlFormat
+}
+
+func readText(decoded io.Reader) (string, error) {
+	content, err := readLimited(decoded)
+	if err != nil {
+		return "", err
+	}
+	if text := string(content); textfile.Valid(text) {
+		return text, nil
+	}
+	return "", errEncoding
+}
+
+func readLimited(source io.Reader) ([]byte, error) {
+	content, err := io.ReadAll(io.LimitReader(source, maxDocumentBytes+1))
+	if len(content) > maxDocumentBytes {
+		return nil, errTooLarge
+	}
+	return content, err
 }
 
 func failed(id string, err error) *Document { return &Document{ID: id, Err: withoutPath(err)} }

@@ -106,7 +106,7 @@ func (s *splitter) endsSentence(stop, end int) bool {
 	if !strings.HasPrefix(after, " ") {
 		return false
 	}
-	after = strings.TrimLeft(leading(after, func(rune) bool { return true }), openers+" ")
+	after = strings.TrimLeft(after[:min(len(after), longestWord)], openers+" ")
 	first := firstRune(after)
 	if strings.ContainsRune(",;:§¶&%", first) || isLeadIn(s.text[s.start:end]) || strings.HasPrefix(after, "Id.") || strings.HasPrefix(after, "Ibid.") {
 		return false
@@ -141,7 +141,7 @@ func fullStopEnds(before, after string) bool {
 		return opensSentence(after)
 	case unicode.IsLower(first):
 		// Notes are typed in lower case, and a long word is no abbreviation. "pH" and "mRNA" start sentences too.
-		return letters > 6 || next != strings.ToLower(next)
+		return letters > 6 && trailing(word, unicode.IsLower) == word || next != strings.ToLower(next)
 	case letters <= 6 && isTitleCase(word):
 		// Citations string together more abbreviations than any list holds: "Cal. App. 4th".
 		return opensSentence(after) || !unicode.IsDigit(first) && !(len(next) <= 6 && strings.HasPrefix(after[len(next):], "."))
@@ -171,12 +171,15 @@ func opensSentence(text string) bool {
 }
 
 // isLeadIn reports whether a sentence so far is only a marker, perhaps with a field name before it or a caption
-// after it: "2.", "Plan: 1.", "2. Governing Law."
+// after it: "2.", "Table 2.", "Plan: 1.", "2. Governing Law."
 func isLeadIn(text string) bool {
 	if len(text) > longestWord {
 		return false
 	}
 	text = strings.TrimPrefix(text[labelLength(text):], " ")
+	if noun, number, _ := strings.Cut(text, " "); letteredNouns.has(noun) && isBareMarker(number) {
+		return true
+	}
 	_, length := marker(text)
 	if length == 0 {
 		return text == ""

@@ -27,7 +27,7 @@ type Window struct {
 func (d *Document) Windows() iter.Seq[Window] {
 	return func(yield func(Window) bool) {
 		sourceStart, runeStart, startsParagraph := 0, 0, false
-		for b := range blocks(d.Text) {
+		for b := range blocks(blankRunningLines(d.Text)) {
 			startsParagraph = startsParagraph || b.startsParagraph
 			for start, end := range sentences(b.text) {
 				for p := range parts(b.text, start, end) {
