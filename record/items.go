@@ -92,3 +92,10 @@ const Present = "present"
 func (a Attributes) PlainFact() bool {
 	return a[Assertion] == "" || a[Assertion] == Present
 }
+
+// Append adds other's items after these.
+func (items *Items) Append(other Items) {
+	items.Entities = append(items.Entities, other.Entities...)
+	items.Relations = append(items.Relations, other.Relations...)
+	items.Events = append(items.Events, other.Events...)
+}

@@ -64,3 +64,8 @@ type Answers struct {
 	ValidJSON  int `json:"valid_json"`
 	Conforming int `json:"conforming"`
 }
+
+// Add counts other's answers too.
+func (a *Answers) Add(other Answers) {
+	a.Total, a.ValidJSON, a.Conforming = a.Total+other.Total, a.ValidJSON+other.ValidJSON, a.Conforming+other.Conforming
+}

@@ -3,6 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
+
+	chatie "chatie-local"
+	"chatie-local/document"
+	"chatie-local/internal/journal"
+	"chatie-local/models"
 )
 
 // Exit statuses are a promise to scripts.
@@ -39,6 +44,11 @@ func exitStatus(err error) int {
 	}
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.status
+	}
+	for _, usage := range []error{chatie.ErrRequest, models.ErrOption, document.ErrOption, journal.ErrRefused} {
+		if errors.Is(err, usage) {
+			return exitUsage
+		}
 	}
 	return exitFailed
 }

@@ -6,16 +6,21 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
+
+	chatie "chatie-local"
+	"chatie-local/record"
 )
 
-func main() {
+func main() { os.Exit(run(chatie.Open)) }
+
+func run(open opener) (status int) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C kills at once.
 	app := newApp()
+	app.Metadata = map[string]any{"opener": open}
 	args, err := flagsAfterCommand(app, os.Args)
 	if err == nil {
 		err = app.RunContext(ctx, args)
@@ -26,19 +31,24 @@ func main() {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "chatie-local:", err)
 	}
-	os.Exit(exitStatus(err))
+	return exitStatus(err)
 }
 
 func commands() []*cli.Command {
-	return slices.Concat(
-		[]*cli.Command{
-			// One command a line.
-			schemaCommand(),
-			scoreCommand(),
-			exportCommand(),
-			reviewCommand(),
-		},
-	)
+	return []*cli.Command{
+		extractCommand(record.NER, "find entities"),
+		extractCommand(record.RE, "find relations"),
+		extractCommand(record.EE, "find events and their arguments"),
+		extractCommand(record.KG, "find a knowledge graph: entities, and triples between them"),
+		evalCommand(),
+		calibrateCommand(),
+		grammarCommand(),
+		doctorCommand(),
+		schemaCommand(),
+		scoreCommand(),
+		exportCommand(),
+		reviewCommand(),
+	}
 }
 
 func newApp() *cli.App {

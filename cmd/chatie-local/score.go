@@ -33,7 +33,7 @@ func scoreCommand() *cli.Command {
 }
 
 func runScore(c *cli.Context) error {
-	task, err := scoredTask(c)
+	task, err := taskOperand(c)
 	if err != nil {
 		return err
 	}
@@ -77,8 +77,8 @@ func runScore(c *cli.Context) error {
 	return to.write(c, results)
 }
 
-// scoredTask reads the command's only operand.
-func scoredTask(c *cli.Context) (record.Task, error) {
+// taskOperand reads the command's only operand.
+func taskOperand(c *cli.Context) (record.Task, error) {
 	task := record.Task(strings.ToLower(c.Args().First()))
 	if c.NArg() != 1 || !slices.Contains([]record.Task{record.NER, record.RE, record.EE, record.KG}, task) {
 		return "", usagef("name one task (ner, re, ee or kg), and give each file after its own flag; see '%s --help'", c.Command.HelpName)

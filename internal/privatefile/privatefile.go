@@ -3,10 +3,12 @@ package privatefile
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 
 	"github.com/google/renameio/v2"
 )
@@ -46,4 +48,16 @@ func buffered(w io.Writer, fill func(io.Writer) error) error {
 		return err
 	}
 	return buffer.Flush()
+}
+
+// RemoveLeftovers deletes the unfinished copies of path that killed processes left. No Write to it may be running.
+func RemoveLeftovers(path string) error {
+	entries, err := os.ReadDir(filepath.Dir(path))
+	leftover := regexp.MustCompile(`^\.` + regexp.QuoteMeta(filepath.Base(path)) + `\d{10,}$`) // As renameio names them.
+	for _, entry := range entries {
+		if leftover.MatchString(entry.Name()) {
+			err = errors.Join(err, os.Remove(filepath.Join(filepath.Dir(path), entry.Name())))
+		}
+	}
+	return err
 }

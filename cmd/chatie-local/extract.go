@@ -1,0 +1,106 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	chatie "chatie-local"
+	"chatie-local/document"
+	"chatie-local/internal/journal"
+	"chatie-local/internal/privatefile"
+	"chatie-local/record"
+)
+
+func extractCommand(task record.Task, usage string) *cli.Command {
+	return &cli.Command{
+		Name:      string(task),
+		Usage:     usage,
+		ArgsUsage: "INPUT...",
+		Description: "INPUT is a file, a folder, or - for standard input.\n" +
+			"Exit status: 0 done; 1 failed; 2 wrong usage or schema; 3 some documents failed or are incomplete; 130 interrupted.",
+		Flags: slices.Concat(modelFlags(), labelFlags(), askingFlags(), destinationFlags(), []cli.Flag{
+			&cli.BoolFlag{Name: "overwrite", Usage: "replace whatever in the output this command would not write, instead of refusing"},
+			&cli.StringFlag{Name: "encoding", Usage: "read text files that have no BOM as `NAME`, such as windows-1252 or gb18030", DefaultText: "utf-8"},
+			&cli.StringFlag{Name: "text-field", Usage: "in JSONL and CSV, take the text from `FIELD`", DefaultText: "text"},
+			&cli.StringFlag{Name: "id-field", Usage: "in JSONL and CSV, take the id from `FIELD`", DefaultText: "id"},
+			&cli.StringFlag{Name: "stats", Usage: "write token counts and times to `FILE`, as JSON"},
+			&cli.BoolFlag{Name: "trace", Usage: "print each conversation with its probabilities, and so the documents' text, to stderr"},
+		}),
+		Action: func(c *cli.Context) error { return runExtract(c, task) },
+	}
+}
+
+func runExtract(c *cli.Context, taskName record.Task) (err error) {
+	// All that can be wrong with the command is found before the model loads.
+	path, err := modelPath(c)
+	if err != nil {
+		return err
+	}
+	request, err := checkedRequest(c, taskName)
+	if err != nil {
+		return err
+	}
+	inputs, err := findInputs(c)
+	if err != nil {
+		return err
+	}
+	read := slices.Concat(inputs.Files, []string{path, c.String("schema"), c.String("examples")})
+	to, err := newDestination(c, read)
+	if err != nil {
+		return err
+	}
+	if err := refuseOverwrite(c.String("stats"), append(read, to.path)); err != nil {
+		return err
+	}
+	run := batch{inputs: inputs, to: to, total: summary{skipped: inputs.Skipped}}
+	if info, err := os.Stat(to.path); to.path != "" && (err != nil || info.Mode().IsRegular() || info.IsDir()) {
+		if run.journal, err = journal.Open(filepath.Clean(to.path), c.Bool("overwrite")); err != nil {
+			return err
+		}
+	}
+	if run.journal != nil {
+		defer func() { err = errors.Join(err, run.journal.Close()) }()
+	}
+
+	extractor, err := openModel(c, path)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, extractor.Close()) }()
+	if run.task, err = extractor.Prepare(c.Context, request); err != nil {
+		return err
+	}
+	if err := run.write(c); err != nil {
+		return err
+	}
+	if err := writeStats(c.String("stats"), run.task.Stats()); err != nil {
+		return err
+	}
+	return run.total.report(c.App.ErrWriter, run.task.Stats())
+}
+
+func findInputs(c *cli.Context) (*document.Inputs, error) {
+	if !c.Args().Present() {
+		return nil, usagef("name the files or folders to read, or - for standard input")
+	}
+	return document.Find(c.Args().Slice(), document.Options{
+		Encoding: c.String("encoding"), TextField: c.String("text-field"), IDField: c.String("id-field"),
+	})
+}
+
+func writeStats(path string, stats chatie.Stats) error {
+	if path == "" {
+		return nil
+	}
+	return privatefile.Write(path, func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(stats)
+	})
+}

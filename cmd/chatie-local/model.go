@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	chatie "chatie-local"
+)
+
+// opener loads a model. Tests give the program one that returns a scripted model.
+type opener func(ctx context.Context, path string, options chatie.Options) (*chatie.Extractor, error)
+
+// modelFlags are the flags that modelPaths and openModel read.
+func modelFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "model", Aliases: []string{"m"}, KeepSpace: true, Usage: "run the GGUF at `PATH`", DefaultText: "$CHATIE_MODEL"},
+		&cli.StringFlag{Name: "gpu", Usage: "run on card `N`, from 0, or on the CPU with 'none'", DefaultText: "the first card, if any"},
+		&cli.IntFlag{Name: "context", Usage: "give the cache room for `TOKENS`", DefaultText: "sized to the device"},
+	}
+}
+
+func modelPaths(c *cli.Context) ([]string, error) {
+	if paths := c.StringSlice("model"); len(paths) > 0 {
+		return paths, nil
+	}
+	if path := os.Getenv("CHATIE_MODEL"); path != "" {
+		return []string{path}, nil
+	}
+	return nil, usagef("name a model with -m FILE.gguf, or set CHATIE_MODEL")
+}
+
+func modelPath(c *cli.Context) (string, error) {
+	paths, err := modelPaths(c)
+	if err != nil {
+		return "", err
+	}
+	if len(paths) > 1 {
+		return "", usagef("give -m once; only eval compares models")
+	}
+	return paths[0], nil
+}
+
+func modelOptions(c *cli.Context) chatie.Options {
+	return chatie.Options{GPU: c.String("gpu"), Context: c.Int("context")}
+}
+
+// openModel says in one line what the model runs on.
+func openModel(c *cli.Context, path string) (*chatie.Extractor, error) {
+	open, _ := c.App.Metadata["opener"].(opener)
+	extractor, err := open(c.Context, path, modelOptions(c))
+	if err != nil {
+		return nil, err
+	}
+	model := extractor.Model()
+	fmt.Fprintf(c.App.ErrWriter, "Running %s on %s, with a context of %d tokens.\n", model.Name, model.Device, model.Context)
+	if model.Warning != "" {
+		fmt.Fprintln(c.App.ErrWriter, model.Warning)
+	}
+	return extractor, nil
+}

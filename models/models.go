@@ -1,0 +1,139 @@
+// Package models loads a GGUF onto the best device, and presents it to the engine.
+package models
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+
+	"chatie-local/engine"
+	"chatie-local/internal/llama"
+)
+
+// CPU is the Options.GPU that uses no card.
+const CPU = "none"
+
+// ErrOption marks an error in Options, as opposed to one in the model.
+var ErrOption = errors.New("wrong option")
+
+// Options say where a model runs. The zero value suits most uses.
+type Options struct {
+	// GPU is a card's number, or CPU. Empty means the first card, if there is one.
+	GPU string
+	// Context is the cache's size in tokens. Zero sizes it to the device.
+	Context int
+}
+
+// Model is a loaded model with its cache.
+type Model struct {
+	// Name is the file's name, and Digest tells its contents from another's.
+	Name, Digest string
+	// Device says what the model runs on, and Warning why that is not an NVIDIA card that the machine has.
+	Device, Warning string
+	Chat            *engine.Chat
+	Backend         engine.Backend
+	Limits          engine.Limits
+	weights         *llama.Model
+	context         *llama.Context
+	// free measures the device's unused memory, and freeBefore is what it was before the model loaded.
+	free       func() int64
+	freeBefore int64
+}
+
+// Open loads the GGUF at path. The caller must Close it.
+func Open(ctx context.Context, path string, options Options) (*Model, error) {
+	if options.Context != 0 && (options.Context < MinContext || options.Context > 1<<20) {
+		return nil, fmt.Errorf("%w: a context must have from %d to %d tokens", ErrOption, MinContext, 1<<20)
+	}
+	gpu, err := pickGPU(options.GPU)
+	if err != nil {
+		return nil, err
+	}
+	files, err := findFiles(path)
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{Name: filepath.Base(files.paths[0]), Digest: files.digest}
+	profile, free := cpuProfile, freeMemory
+	m.Device = fmt.Sprintf("CPU (%d threads)", runtime.GOMAXPROCS(0))
+	if gpu != nil {
+		profile, free, m.Device = gpuProfile, gpu.FreeBytes, gpu.Name
+	} else if options.GPU == "" {
+		m.Warning = unusedCardWarning("libnvidia-ml.so.1")
+	}
+	m.free, m.freeBefore = free, free()
+	if err := profile.checkFits(m.Name, files.bytes, m.freeBefore); err != nil {
+		return nil, err
+	}
+	if m.weights, err = llama.Load(ctx, files.paths[0], gpu); err != nil {
+		return nil, fmt.Errorf("cannot load %s; if it is truncated or damaged, copy it again: %w", path, err)
+	}
+	if err := m.prepare(profile, free(), options.Context); err != nil {
+		m.weights.Close()
+		return nil, fmt.Errorf("cannot use %s: %w", path, err)
+	}
+	return m, nil
+}
+
+func unusedCardWarning(library string) string {
+	card := idleNVIDIACard(library)
+	if card == "" {
+		return ""
+	}
+	return "This build cannot use the machine's " + card + ", so it runs far slower than it could. " +
+		"Run 'make build' with CUDA's nvcc on the PATH; if it was, update the NVIDIA driver and check CUDA_VISIBLE_DEVICES."
+}
+
+func (m *Model) prepare(profile profile, free int64, cells int) (err error) {
+	if err := checkArchitecture(m.weights); err != nil {
+		return err
+	}
+	if m.Chat, err = newChat(m.weights, m.weights.ChatTemplate()); err != nil {
+		return err
+	}
+	if m.Limits, err = profile.limits(m.weights.Shape(), bytesPerCell(m.weights), free, cells); err != nil {
+		return err
+	}
+	m.context, err = m.weights.NewContext(llama.ContextOptions{
+		Cells: m.Limits.Cells, Batch: max(m.Limits.StepTokens, llama.MaxSequences),
+		Threads: runtime.GOMAXPROCS(0), FlashAttention: profile.flashAttention,
+	})
+	if err != nil {
+		return fmt.Errorf("there is no room for a context of %d tokens; lower --context, or %s: %w", m.Limits.Cells, profile.advice, err)
+	}
+	m.Backend = backend{m.context, m.weights}
+	return nil
+}
+
+func checkArchitecture(model *llama.Model) error {
+	if model.IsPlainDecoder() {
+		return nil
+	}
+	return fmt.Errorf("its architecture, %s, keeps state that cannot be forked for each question; "+
+		"use a plain transformer such as Qwen2.5, Qwen3, Llama 3.1, Mistral or Gemma 2", model.Metadata("general.architecture"))
+}
+
+// Offloaded counts the layers on the GPU, and all layers. Both are 0 on the CPU.
+func (m *Model) Offloaded() (offloaded, layers int) {
+	return m.weights.OffloadedLayers, m.weights.AllLayers
+}
+
+// UsedBytes is how much less memory the device has free than before the model loaded.
+func (m *Model) UsedBytes() int64 { return m.freeBefore - m.free() }
+
+// Close frees the model, once no engine uses it.
+func (m *Model) Close() {
+	m.context.Close()
+	m.weights.Close()
+}
+
+type backend struct {
+	*llama.Context
+	weights *llama.Model
+}
+
+func (backend) LogSumExp(row []float32) float32 { return llama.LogSumExp(row) }
+
+func (b backend) NewSampler(gbnf string) (engine.Sampler, error) { return b.weights.NewGrammar(gbnf) }

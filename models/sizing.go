@@ -1,0 +1,68 @@
+package models
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+
+	"chatie-local/engine"
+	"chatie-local/internal/llama"
+)
+
+// MinContext is the smallest cache, in tokens.
+const MinContext = 512
+
+// profile is how a kind of device is best used. docs/performance.md has the measurements.
+type profile struct {
+	// cells is the working set. More would slow every fork, which scans the whole cache.
+	cells                  int
+	stepTokens, thinTokens int
+	// reserve is left for compute buffers. CUDA takes some of its own in mid-run, and aborts if it cannot.
+	reserve        int64
+	flashAttention bool
+	// memory and advice word the refusal of a model that does not fit.
+	memory, advice string
+}
+
+var (
+	cpuProfile = profile{
+		cells: 4096, stepTokens: 64, thinTokens: 4, reserve: 300 << 20, flashAttention: true,
+		memory: "memory", advice: "close other programs, or use a smaller model or quantization",
+	}
+	gpuProfile = profile{
+		cells: 16384, stepTokens: 1024, thinTokens: 128, reserve: 2 << 30, flashAttention: true,
+		memory: "GPU memory", advice: "free the GPU, use a smaller model or quantization, or run on the CPU with --gpu none",
+	}
+)
+
+// checkFits refuses a need of more bytes than are free.
+func (p profile) checkFits(what string, need, free int64) error {
+	if need+p.reserve <= free {
+		return nil
+	}
+	return fmt.Errorf("%s needs %.1f GB of %s and %.1f GB are free; %s", what, float64(need+p.reserve)/1e9, p.memory, float64(free)/1e9, p.advice)
+}
+
+// limits sizes the cache: as asked for, or else to the working set, less if memory is short.
+func (p profile) limits(shape llama.Shape, bytesPerCell, free int64, asked int) (engine.Limits, error) {
+	const granule = 256 // llama.cpp rounds the cache up to this.
+	cells := asked
+	if asked == 0 {
+		cells = max(2*MinContext, int(min(int64(p.cells), (free-p.reserve)/bytesPerCell))/granule*granule)
+	}
+	err := p.checkFits(fmt.Sprintf("beside the model, a context of %d tokens", cells), int64(cells)*bytesPerCell, free)
+	return engine.Limits{
+		Sequences: llama.MaxSequences, Cells: cells, MaxLength: min(cells, cmp.Or(shape.TrainedLength, cells)),
+		StepTokens: min(p.stepTokens, cells), ThinTokens: p.thinTokens, SlidingWindow: shape.SlidingWindow,
+	}, err
+}
+
+// bytesPerCell is one token's keys and values, in half precision.
+func bytesPerCell(model *llama.Model) int64 {
+	shape := model.Shape()
+	length := func(kind string) int {
+		stated, _ := strconv.Atoi(model.Metadata(model.Metadata("general.architecture") + ".attention." + kind + "_length"))
+		return cmp.Or(stated, shape.Width/max(1, shape.Heads))
+	}
+	return max(1, int64(shape.Layers*shape.KVHeads*(length("key")+length("value"))*2))
+}

@@ -1,0 +1,73 @@
+package tasks
+
+import (
+	"chatie-local/engine"
+	"chatie-local/grammar"
+)
+
+// maxPredicateLength leaves room for a verb and a preposition or two. Wordy predicates never match another's.
+const maxPredicateLength = 24
+
+var kg = task{
+	kinds:       []kind{entity, relation},
+	usesContext: true,
+	instruct: func(p *part) []string {
+		return append(p.instructEntities(), p.listLabels(relation), p.words.tripleLines, p.words.claimLines)
+	},
+	propose: func(s *sentence, c engine.Conversation) error {
+		if err := s.proposeEntities(c); err != nil {
+			return err
+		}
+		// On a branch, so that the checks do not see the triples and merely agree with them.
+		if err := c.Fork(1, func(_ int, branch engine.Conversation) error { return s.proposeTriples(branch) }); err != nil {
+			return err
+		}
+		return s.check(c, s.candidates)
+	},
+}
+
+// proposeTriples shows the model the entities found, and asks for the facts about them.
+func (s *sentence) proposeTriples(c engine.Conversation) error {
+	var names []string
+	for _, unit := range s.own.Units(0) {
+		for _, found := range s.candidates {
+			if found.proposed() && found.places[0].Start == unit.Start {
+				names = append(names, s.quote(found.places[0]))
+			}
+		}
+	}
+	if len(names) > 0 {
+		c.Say(engine.Question{Text: s.words.entities + ":"}.Line(array(distinct(names)...)))
+	}
+	triple := grammar.Tuple(grammar.Span(s.reach), s.predicateShape(), grammar.Span(s.reach))
+	triples, err := s.askList(c, s.words.triples, triple, func() (right []string) {
+		for _, label := range s.gold.of(relation) {
+			right = append(right, array(s.quote(label.places[0]), grammar.Quote(label.name), s.quote(label.places[1])))
+		}
+		return right
+	})
+	for _, triple := range triples {
+		parts := triple.Items()
+		added := s.addRelation(s.predicate(parts[1].Text()), parts[0], parts[2], newProposal(triple))
+		// A subject is an entity, even if Stage II missed it. An object may be a literal.
+		if added != nil && added.places[0].Text == 0 && s.lesson == nil {
+			s.candidates.span(entity, added.places[0])
+		}
+	}
+	return err
+}
+
+func (p *part) predicateShape() grammar.Shape {
+	if len(p.names[relation]) == 0 {
+		return grammar.Word(maxPredicateLength)
+	}
+	return p.choices[relation]
+}
+
+// predicate brings an open predicate to its synonym group's name.
+func (p *part) predicate(written string) string {
+	if len(p.names[relation]) == 0 {
+		return p.schema.Predicate(written)
+	}
+	return written
+}
