@@ -26,14 +26,14 @@ func labels(records []record.Record) string {
 			lines = append(lines, fmt.Sprintf("%s %q %s %v", place(link.Subject), link.Predicate, place(link.Object), link.Attributes))
 		}
 		for _, e := range r.Events {
-			line := fmt.Sprintf("%q %v", e.Type, e.Attributes)
+			parts := []string{fmt.Sprintf("%q %v", e.Type, e.Attributes)}
 			if e.Trigger != nil {
-				line += " trigger " + place(*e.Trigger)
+				parts = append(parts, "trigger "+place(*e.Trigger))
 			}
 			for _, argument := range e.Arguments {
-				line += fmt.Sprintf(" %q=%s", argument.Role, place(argument.Mention))
+				parts = append(parts, fmt.Sprintf("%q=%s", argument.Role, place(argument.Mention)))
 			}
-			lines = append(lines, line)
+			lines = append(lines, strings.Join(parts, " "))
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -139,7 +139,8 @@ const studioRegions = `{"id":"a","type":"labels","value":{"start":2,"end":5,"lab
 
 func TestReadLabelStudioMadeElsewhere(t *testing.T) {
 	records, err := ReadLabelStudio(strings.NewReader("\uFEFF" + studioFile(`{"was_cancelled":true,"result":[]}`, `{"result":[]}`,
-		`{"ground_truth":true,"result":[{"type":"relation","from_id":"b","to_id":"a","direction":"left","labels":["sued"]},`+studioRegions+`]}`)))
+		`{"ground_truth":true,"result":[{"type":"relation","from_id":"b","to_id":"a","direction":"left","labels":["sued"]},`+
+			`{"type":"textarea","value":{"text":["checked"]}},`+studioRegions+`]}`)))
 	must(t, err)
 	wantText(t, labels(records), `"7" "🩺 Ada sued Venn" {true true false}
 "PER" "Ada" {2 5} map[]
@@ -151,10 +152,11 @@ func TestBadLabelStudio(t *testing.T) {
 	result := func(parts ...string) string { return studioFile(`{"result":[` + strings.Join(parts, ",") + `]}`) }
 	for content, want := range map[string]string{
 		`[{"text":"Ada","label":[]}]`: "not JSON-MIN",
-		strings.Repeat("[", 1e5):      "not a list of Label Studio tasks",
-		studioFile():                  "predictions are not labels",
-		studioFile(`{}`, `{}`):        "task 1 in the file: it has several annotations",
-		result(`{"type":"labels"}`):   "result 1: expected a start and an end",
+		strings.Repeat("[", 1e5):      "the JSON is not valid",
+		result(`{"type":"hypertextlabels","value":{"start":"/p[1]","end":"/p[1]"}}`): "value.start is not of the type int; only the labels of a <Text>",
+		studioFile():                "predictions are not labels",
+		studioFile(`{}`, `{}`):      "task 1 in the file: it has several annotations",
+		result(`{"type":"labels"}`): "result 1: expected a start and an end",
 		result(`{"type":"labels","value":{"start":3,"end":6,"text":"Ada","labels":["PER"]}}`): "count an emoji as two",
 		result(studioRegions, `{"type":"relation","from_id":"a","to_id":"b"}`):                "result 3: a relation has no label",
 		result(studioRegions, `{"type":"relation","from_id":"a","to_id":"z"}`):                "a region that is not there",

@@ -79,9 +79,9 @@ func inventedDocument(number, sentences int) *record.Record {
 }
 
 func inventedWord(n int) string {
-	word := "Ka"
+	word := []byte("Ka")
 	for ; n > 0; n /= 20 {
-		word += string("bcdfghjklmnpqrstvwxz"[n%20]) + "o"
+		word = append(word, "bcdfghjklmnpqrstvwxz"[n%20], 'o')
 	}
-	return word
+	return string(word)
 }

@@ -8,9 +8,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/clipperhouse/uax29/v2/sentences"
 	"github.com/clipperhouse/uax29/v2/words"
 
+	"chatie-local/document"
 	"chatie-local/record"
 )
 
@@ -26,12 +26,12 @@ func writeCoNLL(w io.Writer, j *job) error {
 func taggedTokens(r *record.Record, losses Losses) string {
 	text := []rune(r.Text)
 	owners := flatEntities(r.Entities, text, losses)
-	wordEnds, sentenceEnds := boundaries(r.Text, len(text))
+	wordEnds, sentenceStarts := boundaries(r.Text, len(text))
 	var out strings.Builder
 	var previous *record.Entity
 	pendingBreak := false
 	for start := 0; start < len(text); {
-		pendingBreak = pendingBreak || sentenceEnds[start] && out.Len() > 0
+		pendingBreak = pendingBreak || sentenceStarts[start] && out.Len() > 0
 		if separates(text[start]) {
 			start++
 			continue
@@ -92,16 +92,18 @@ func flatEntities(entities []record.Entity, text []rune, losses Losses) []*recor
 	return owners
 }
 
-// boundaries marks the code point offsets at which a word or a sentence ends.
-func boundaries(text string, length int) (wordEnds, sentenceEnds []bool) {
-	wordEnds, sentenceEnds = make([]bool, length+1), make([]bool, length+1)
+// boundaries marks the code point offsets at which a word ends, and those at which a sentence starts.
+func boundaries(text string, length int) (wordEnds, sentenceStarts []bool) {
+	wordEnds, sentenceStarts = make([]bool, length+1), make([]bool, length+1)
 	for at, tokens := 0, words.FromString(text); tokens.Next(); {
 		at += utf8.RuneCountInString(tokens.Value())
 		wordEnds[at] = true
 	}
-	for at, tokens := 0, sentences.FromString(text); tokens.Next(); {
-		at += utf8.RuneCountInString(tokens.Value())
-		sentenceEnds[at] = true
+	for window := range document.New("", text).Windows() {
+		_, first := utf8.DecodeRuneInString(window.Text)
+		if window.Owns(0, first) { // The overlapping parts of a long sentence stay one sentence.
+			sentenceStarts[window.Mention(0, first).Start] = true
+		}
 	}
-	return wordEnds, sentenceEnds
+	return wordEnds, sentenceStarts
 }

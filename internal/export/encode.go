@@ -2,7 +2,6 @@ package export
 
 import (
 	"encoding/json"
-	"encoding/xml"
 	"io"
 	"strings"
 )
@@ -54,6 +53,13 @@ func jsonText(value any, length int) string {
 	return strings.TrimSuffix(text.String(), "\n")
 }
 
+// xmlEscaper leaves quotation marks, of which evidence is full: only an attribute needs those escaped.
+var xmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\t", "&#9;", "\n", "&#10;", "\r", "&#13;")
+
+func xmlAttribute(text string, losses Losses) string {
+	return `"` + strings.ReplaceAll(xmlText(text, losses), `"`, "&quot;") + `"`
+}
+
 // xmlText escapes text, and puts a space for each character that XML forbids.
 func xmlText(text string, losses Losses) string {
 	legal := strings.Map(func(r rune) rune {
@@ -63,7 +69,5 @@ func xmlText(text string, losses Losses) string {
 		}
 		return r
 	}, text)
-	var escaped strings.Builder
-	_ = xml.EscapeText(&escaped, []byte(legal)) // A strings.Builder cannot fail.
-	return escaped.String()
+	return xmlEscaper.Replace(legal)
 }

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"strconv"
@@ -26,17 +27,20 @@ func writeGraphML(w io.Writer, j *job) error {
 	if _, err := io.WriteString(w, graphMLOpening()); err != nil {
 		return err
 	}
+	var line bytes.Buffer
 	element := func(tag, attributes string, support graph.Support, values ...string) error {
 		values = append(values, support.Assertion, exactConfidence(support.Confidence), strconv.Itoa(len(support.Evidence)), evidenceText(support))
-		var data strings.Builder
+		line.Reset()
+		line.WriteString("    <" + tag + " " + attributes + ">")
 		for i, key := range graphMLKeys[tag] {
 			if values[i] != "" {
-				// Quotation marks need no escape here, and the evidence is full of them.
-				text := strings.ReplaceAll(xmlText(values[i], j.losses), "&#34;", `"`)
-				data.WriteString(`<data key="` + tag + "_" + key[0] + `">` + text + "</data>")
+				for _, part := range []string{`<data key="`, tag, "_", key[0], `">`, xmlText(values[i], j.losses), "</data>"} {
+					line.WriteString(part)
+				}
 			}
 		}
-		_, err := fmt.Fprintf(w, "    <%s %s>%s</%s>\n", tag, attributes, data.String(), tag)
+		line.WriteString("</" + tag + ">\n")
+		_, err := line.WriteTo(w)
 		return err
 	}
 	for _, n := range g.Nodes {

@@ -51,7 +51,8 @@ type studioResult struct {
 
 type studioValue struct {
 	*record.Offsets
-	Text    string   `json:"text"`
+	// Text is a string in a region, and a list in a comment box.
+	Text    any      `json:"text"`
 	Labels  []string `json:"labels,omitempty"`
 	Choices []string `json:"choices,omitempty"`
 }
@@ -109,11 +110,13 @@ func studioConfig(labels, options labelSets, losses Losses) string {
 		}
 		fmt.Fprintf(&out, "  <%s%s>\n", tag, attributes)
 		for _, value := range slices.Sorted(maps.Keys(values)) {
-			fmt.Fprintf(&out, "    <%s value=\"%s\"/>\n", item, xmlText(value, losses))
+			fmt.Fprintf(&out, "    <%s value=%s/>\n", item, xmlAttribute(value, losses))
 		}
 		fmt.Fprintf(&out, "  </%s>\n", tag)
 	}
-	control := func(name string) string { return ` name="` + xmlText(name, losses) + `" toName="` + studioText + `"` }
+	control := func(name string) string {
+		return ` name=` + xmlAttribute(name, losses) + ` toName="` + studioText + `"`
+	}
 	out.WriteString("<View>\n")
 	group("Relations", "", "Relation", labels["relation"])
 	if len(labels) == 0 {

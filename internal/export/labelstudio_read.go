@@ -1,6 +1,7 @@
 package export
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,8 @@ import (
 
 	"chatie-local/record"
 )
+
+var errNotText = errors.New("only the labels of a <Text> can be read, not those of HTML, paragraphs, sound or images")
 
 // studioExport is a task in Label Studio's JSON export.
 type studioExport struct {
@@ -35,9 +38,9 @@ func ReadLabelStudio(r io.Reader) ([]record.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	var tasks []studioExport
-	if json.Unmarshal(content, &tasks) != nil || slices.ContainsFunc(tasks, func(t studioExport) bool { return t.Data == nil }) {
-		return nil, errors.New("not a list of Label Studio tasks; export the project as JSON, not JSON-MIN")
+	tasks, err := decodeStudioTasks(content)
+	if err != nil {
+		return nil, err
 	}
 	var records []record.Record
 	foreign := true
@@ -59,6 +62,22 @@ func ReadLabelStudio(r io.Reader) ([]record.Record, error) {
 		shareLists(records)
 	}
 	return records, nil
+}
+
+// decodeStudioTasks rewords the decoder's errors, which may quote the text.
+func decodeStudioTasks(content []byte) ([]studioExport, error) {
+	var tasks []studioExport
+	err := json.Unmarshal(content, &tasks)
+	if broken, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return nil, fmt.Errorf("the JSON is not valid, or is cut short, on line %d", 1+bytes.Count(content[:broken.Offset], []byte("\n")))
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return nil, fmt.Errorf("%s is not of the type %s; %w", strings.ReplaceAll(wrong.Field, ".Offsets", ""), wrong.Type.Kind(), errNotText)
+	}
+	if err != nil || slices.ContainsFunc(tasks, func(t studioExport) bool { return t.Data == nil }) {
+		return nil, errors.New("not a list of Label Studio tasks; export the project as JSON, not JSON-MIN")
+	}
+	return tasks, nil
 }
 
 func (task studioExport) record(submitted []studioAnnotation, number int) (record.Record, *lists, error) {
@@ -135,7 +154,7 @@ func readStudioResults(results []studioResult, text []rune) (annotation, error) 
 				return a, fmt.Errorf("result %d: %w", i+1, err)
 			}
 		case result.Type != "labels" && strings.HasSuffix(result.Type, "labels"):
-			return a, fmt.Errorf("result %d: only the labels of a <Text> can be read, not those of HTML, paragraphs or images", i+1)
+			return a, errNotText
 		}
 	}
 	return a, nil
@@ -147,7 +166,7 @@ func checkRegion(value *studioValue, text []rune) error {
 	}
 	// Label Studio may write a line break in a region's text as a backslash and an n.
 	squeeze := func(s string) string { return strings.Join(strings.Fields(strings.ReplaceAll(s, `\n`, " ")), "") }
-	if value.Text != "" && squeeze(value.Text) != squeeze(string(text[value.Start:value.End])) {
+	if quoted, _ := value.Text.(string); quoted != "" && squeeze(quoted) != squeeze(string(text[value.Start:value.End])) {
 		return errors.New("the offsets do not select the region's text; they must count code points, and early versions of Label Studio count an emoji as two")
 	}
 	return nil

@@ -29,7 +29,7 @@ func writeNeo4j(out *folder, j *job) error {
 		return err
 	}
 	n := &neo4jWriter{Graph: g, losses: j.losses}
-	arguments := "--multiline-fields=true\n--array-delimiter=U+001F\n"
+	arguments := []string{"--multiline-fields=true", "--array-delimiter=U+001F"}
 	for _, file := range []struct {
 		option, name, header string
 		rows                 func(row func(...string))
@@ -42,12 +42,12 @@ func writeNeo4j(out *folder, j *job) error {
 		if err := out.write(file.name, func(w io.Writer) error { return n.writeRows(w, file.header, file.rows) }); err != nil {
 			return err
 		}
-		arguments += "--" + file.option + "=" + file.name + "\n"
+		arguments = append(arguments, "--"+file.option+"="+file.name)
 	}
 	if doubled := 2 * n.longestRow; doubled > neo4jBuffer { // Quotation marks are written twice.
-		arguments += fmt.Sprintf("--read-buffer-size=%d\n", doubled)
+		arguments = append(arguments, fmt.Sprint("--read-buffer-size=", doubled))
 	}
-	return out.writeText("import.args", arguments)
+	return out.writeText("import.args", strings.Join(arguments, "\n")+"\n")
 }
 
 func (n *neo4jWriter) writeRows(w io.Writer, header string, rows func(row func(...string))) error {

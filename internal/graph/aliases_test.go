@@ -23,9 +23,9 @@ func TestAliases(t *testing.T) {
 	}
 	for sources, want := range map[string]string{
 		`[A Fib|problem] // [af|problem] // [Atrial Fibrillation|problem]`: "atrial fibrillation×3",
-		`[amniotic fluid|problem] ([AF|problem])`:                         "amniotic fluid×2",
-		`[Ada Venn|person] met [Ada|person] // [Ada Renwick|person]`:      "Ada Venn×1, Ada Renwick×2",
-		`[Dr Imbe|person] // [Imbe|person]`:                               "Imbe×2",
+		`[amniotic fluid|problem] ([AF|problem])`:                          "amniotic fluid×2",
+		`[Ada Venn|person] met [Ada|person] // [Ada Renwick|person]`:       "Ada Venn×1, Ada Renwick×2",
+		`[Dr Imbe|person] // [Imbe|person]`:                                "Imbe×2",
 	} {
 		if got := summary(build(aliases, documents(sources)...)); got != want {
 			t.Errorf("%s: got %s, want %s", sources, got, want)

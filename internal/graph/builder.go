@@ -33,8 +33,9 @@ func NewBuilder(aliases Aliases) *Builder {
 func (b *Builder) Add(r *record.Record) *Document {
 	entities := IndexEntities(r)
 	a := addition{Builder: b, document: b.document(r), entities: entities, names: resolveNames(r, entities, b.aliases)}
-	for _, entity := range r.Entities {
-		a.entity(entity)
+	a.nodeOf = make(map[*record.Entity]string, len(r.Entities))
+	for i, entity := range r.Entities {
+		a.nodeOf[&r.Entities[i]] = a.entity(entity)
 	}
 	for _, relation := range r.Relations {
 		a.relation(relation)
@@ -105,6 +106,7 @@ type addition struct {
 	document *Document
 	entities Entities
 	names    *names
+	nodeOf   map[*record.Entity]string
 }
 
 func (a addition) evidence(page int, offsets *record.Offsets, confidence float64, attributes record.Attributes) Evidence {
@@ -133,7 +135,7 @@ func (a addition) entity(entity record.Entity) string {
 // end returns the node at one end of a link. A mention that is no entity takes the link's confidence.
 func (a addition) end(m record.Mention, confidence float64) string {
 	if entity := a.entities.At(m); entity != nil {
-		return a.entity(*entity)
+		return a.nodeOf[entity]
 	}
 	return a.entity(record.Entity{Mention: m, Confidence: confidence})
 }

@@ -22,11 +22,9 @@ const (
 
 var (
 	// These find each term that the document defines, whether or not its meaning was extracted.
-	brackets     = regexp.MustCompile(`\([^()]*\)|（[^（）]*）`)
-	termsInside  = regexp.MustCompile(`(?:^|[^\p{Latin}\d])` + quotedTerm + `|` + chineseLead + `([^"“「()（），,]{1,40})`)
-	termsMeaning = regexp.MustCompile(quotedTerm + `\s+(?:means|shall\s+mean|refers\s+to)$`)
-	meaningVerb  = regexp.MustCompile(`mean(?:s|\b)|refers\s+to`)
-	abbreviation = regexp.MustCompile(`^[(（]` + shortForm + `[)）]`)
+	termsInside   = regexp.MustCompile(`(?:^|[^\p{Latin}\d])` + quotedTerm + `|` + chineseLead + `([^"“「()（），,]{1,40})`)
+	termThatMeans = regexp.MustCompile(`^` + quotedTerm + `\s+(?:means|shall\s+mean|refers\s+to)`)
+	abbreviation  = regexp.MustCompile(`^[(（]` + shortForm + `[)）]`)
 
 	// definition follows a name, perhaps after a phrase such as ", a Delaware corporation".
 	definition = regexp.MustCompile(`^(?:,\s+an?\s[^();"“]*?)?[\s,]*[(（]\s*(?:` +
@@ -81,7 +79,9 @@ func (n *names) termsAfter(here, previous place) []string {
 	if next < 0 || !strings.ContainsRune(",(（", following[next]) {
 		return nil
 	}
-	after := string(following[next:])
+	// Both forms end with the first closing bracket.
+	closing := slices.IndexFunc(following, func(r rune) bool { return r == ')' || r == '）' })
+	after := string(following[next:max(next, closing+1)])
 	if match := abbreviation.FindStringSubmatch(after); match != nil && abbreviates(match[1], here.name.spelling) {
 		return match[1:]
 	}
@@ -106,21 +106,38 @@ func (n *names) between(first, second place) string {
 }
 
 // definedTerms lists the terms in brackets, the abbreviations of the words before them, and the terms that "mean" something.
+// It scans by hand: an expression run over the whole text was the slowest step of an export.
 func definedTerms(text string) []string {
 	var terms []string
-	for _, at := range brackets.FindAllStringIndex(text, -1) {
-		bracket := text[at[0]:at[1]]
-		for _, match := range termsInside.FindAllStringSubmatch(bracket, -1) {
-			terms = append(terms, match[1]+match[2])
-		}
-		if match := abbreviation.FindStringSubmatch(bracket); match != nil && abbreviatesEnd(match[1], text[max(0, at[0]-definitionReach):at[0]]) {
-			terms = append(terms, match[1])
+	opening := -1
+	for at, r := range text {
+		switch r {
+		case '(', '（':
+			opening = at
+		case ')', '）':
+			if opening >= 0 {
+				terms = append(terms, termsInBracket(text[opening:at+utf8.RuneLen(r)], text[max(0, opening-definitionReach):opening])...)
+			}
+			opening = -1
+		case '"', '“', '‘', '\'':
+			if match := termThatMeans.FindStringSubmatch(text[at:min(len(text), at+definitionReach)]); match != nil {
+				terms = append(terms, match[1])
+			}
 		}
 	}
-	for _, at := range meaningVerb.FindAllStringIndex(text, -1) {
-		if match := termsMeaning.FindStringSubmatch(text[max(0, at[0]-definitionReach):at[1]]); match != nil {
-			terms = append(terms, match[1])
-		}
+	return terms
+}
+
+func termsInBracket(bracket, before string) []string {
+	if match := abbreviation.FindStringSubmatch(bracket); match != nil && abbreviatesEnd(match[1], before) {
+		return match[1:]
+	}
+	if !strings.ContainsAny(bracket, `"“‘「'称`) {
+		return nil
+	}
+	var terms []string
+	for _, match := range termsInside.FindAllStringSubmatch(bracket, -1) {
+		terms = append(terms, match[1]+match[2])
 	}
 	return terms
 }

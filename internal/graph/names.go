@@ -32,6 +32,7 @@ type name struct {
 
 func (n *name) root() *name {
 	for n.fuller != nil {
+		n.fuller = cmp.Or(n.fuller.fuller, n.fuller) // Keeps a long chain of definitions quick.
 		n = n.fuller
 	}
 	return n
@@ -68,7 +69,7 @@ type place struct {
 func resolveNames(r *record.Record, entities Entities, aliases Aliases) *names {
 	n := &names{
 		text: []rune(r.Text), aliases: aliases,
-		classes: map[string]*class{}, byKey: map[string][]*name{}, bySpelling: map[typedSpelling]*name{},
+		classes: map[string]*class{}, byKey: make(map[string][]*name, len(r.Entities)), bySpelling: make(map[typedSpelling]*name, len(r.Entities)),
 	}
 	mentions := namedMentions(r, entities)
 	for _, typed := range []bool{true, false} { // An untyped mention borrows the type of a typed one.
@@ -135,10 +136,12 @@ func (n *names) of(m record.Mention) *name {
 
 func (n *names) spelled(m record.Mention) *name {
 	spelling := typedSpelling{m.Type, m.Value()}
-	if n.bySpelling[spelling] == nil {
-		n.bySpelling[spelling] = n.keyed(n.class(m.Type), m.Value())
+	found := n.bySpelling[spelling]
+	if found == nil {
+		found = n.keyed(n.class(m.Type), m.Value())
+		n.bySpelling[spelling] = found
 	}
-	return n.bySpelling[spelling]
+	return found
 }
 
 func (n *names) class(typeName string) *class {
@@ -182,9 +185,15 @@ func (n *names) wordBefore(m record.Mention) string {
 	if !n.holds(m) {
 		return ""
 	}
-	before := strings.TrimRightFunc(string(n.text[max(0, m.Start-reach):m.Start]), unicode.IsSpace)
-	word := strings.TrimRightFunc(strings.TrimSuffix(before, "."), unicode.IsLetter)
-	return before[len(word):]
+	limit, end := max(0, m.Start-reach), m.Start
+	for end > limit && unicode.IsSpace(n.text[end-1]) {
+		end--
+	}
+	start := end
+	for start > limit && (unicode.IsLetter(n.text[start-1]) || start == end && n.text[start-1] == '.') {
+		start--
+	}
+	return string(n.text[start:end])
 }
 
 var titles = strings.Fields("mr mrs ms miss mx dr prof professor sir dame judge justice nurse")
@@ -192,10 +201,11 @@ var titles = strings.Fields("mr mrs ms miss mx dr prof professor sir dame judge 
 // titleOf returns the form of address that text starts with. "MS" and "DR" are more often abbreviations.
 func titleOf(text string) string {
 	word := text[:len(text)-len(strings.TrimLeftFunc(text, unicode.IsLetter))]
-	if title := strings.ToLower(word); slices.Contains(titles, title) && word != title && word != strings.ToUpper(word) {
-		return title
+	i := slices.IndexFunc(titles, func(title string) bool { return len(title) == len(word) && strings.EqualFold(title, word) })
+	if i < 0 || word == titles[i] || word == strings.ToUpper(word) {
+		return ""
 	}
-	return ""
+	return titles[i]
 }
 
 // title returns the form of address in a mention or in front of it.

@@ -36,9 +36,9 @@ func isInitial(word string) bool {
 // words splits a folded name at spaces, at punctuation and between letters and digits. It keeps the
 // marks that change a meaning: 1.5 is not 15, and HER2- is not HER2.
 func words(name string) []string {
-	folded := []rune(strings.Map(plainRune, norm.NFC.String(cases.Fold().String(width.Fold.String(name)))))
+	folded := []rune(strings.Map(plainRune, fold(name)))
 	var words []string
-	var word []rune
+	word := make([]rune, 0, 32)
 	endWord := func() {
 		if len(word) > 0 {
 			words, word = append(words, string(word)), word[:0]
@@ -75,6 +75,13 @@ func words(name string) []string {
 		return []string{name}
 	}
 	return words
+}
+
+func fold(name string) string {
+	if utf8.RuneCountInString(name) == len(name) {
+		return strings.ToLower(name) // The same result for ASCII, and far quicker.
+	}
+	return norm.NFC.String(cases.Fold().String(width.Fold.String(name)))
 }
 
 func meaningful(before, mark, after rune) bool {

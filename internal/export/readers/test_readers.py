@@ -12,15 +12,15 @@ from pathlib import Path
 from typing import Any
 
 import networkx
-import pyarrow.parquet
+import pyarrow.parquet  # type: ignore[import-untyped]
 import pytest
-from label_studio_sdk.label_interface import LabelInterface
+from label_studio_sdk.label_interface.interface import LabelInterface
 from langextract import io, visualization
 
 HERE = Path(__file__).resolve().parent
 RESULTS = HERE.parent / "testdata" / "results.jsonl"
 RECORDS: list[dict[str, Any]] = [json.loads(line) for line in RESULTS.read_bytes().splitlines()]
-NODES, EDGES = 17, 7
+NODES, EDGES = 15, 7
 
 
 def export(name: str, folder: Path, results: Path = RESULTS) -> Path:
@@ -59,12 +59,12 @@ def test_langextract(tmp_path: Path) -> None:
 
 def test_label_studio(tmp_path: Path) -> None:
     folder = export("label-studio", tmp_path)
-    interface = LabelInterface((folder / "labeling_config.xml").read_text(encoding="utf-8"))
+    interface: Any = LabelInterface((folder / "labeling_config.xml").read_text(encoding="utf-8"))
     interface.validate()
     tasks = json.loads((folder / "tasks.json").read_bytes())
     for task, record in zip(tasks, RECORDS, strict=True):
         (prediction,) = task["predictions"]
-        assert interface.validate_task(task)
+        assert interface.validate_task({"data": task["data"]})
         assert interface.validate_prediction(prediction, return_errors=True) == []
         regions = [result["value"] for result in prediction["result"] if result["type"] == "labels"]
         selected = [(task["data"]["text"][r["start"] : r["end"]], r["labels"]) for r in regions]
@@ -119,7 +119,13 @@ def test_neo4j(tmp_path: Path) -> None:
     folder, home = export("neo4j", tmp_path, results), tmp_path / "home"
     (home / "conf").mkdir(parents=True)
     (home / "conf" / "neo4j.conf").touch()
-    java = ["java", "-Dfile.encoding=UTF-8", "-XX:TieredStopAtLevel=1", "-cp", f"{Path(os.environ['NEO4J_LIB']).resolve()}/*"]
+    java = [
+        "java",
+        "-Dfile.encoding=UTF-8",
+        "-XX:TieredStopAtLevel=1",
+        "-cp",
+        f"{Path(os.environ['NEO4J_LIB']).resolve()}/*",
+    ]
     subprocess.run(
         [*java, "org.neo4j.cli.AdminTool", "database", "import", "full", "@import.args"],
         cwd=folder,
