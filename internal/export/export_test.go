@@ -252,11 +252,11 @@ func TestGraphRAGTitlesAndUnits(t *testing.T) {
 	wantText(t, ragTitle(" Straße &amp; R&D "), "STRASSE & AMP; R& D")
 	wantText(t, ragTitle("R&D"), "R&D")
 	text := strings.Repeat("禾", 4000) + strings.Repeat("word ", 2000)
-	joined := ""
+	var joined []rune
 	for _, unit := range textUnits(&graph.Document{}, text) {
-		if joined += unit.Text; unit.end != len([]rune(joined)) || len(unit.Text) > ragUnitBytes+utf8.UTFMax {
+		if joined = append(joined, []rune(unit.Text)...); unit.end != len(joined) || len(unit.Text) > ragUnitBytes+utf8.UTFMax {
 			t.Errorf("a unit of %d bytes ends at %d", len(unit.Text), unit.end)
 		}
 	}
-	wantText(t, joined, text)
+	wantText(t, string(joined), text)
 }
