@@ -66,10 +66,6 @@ func (r reader) readCSV(name string, text io.Reader) iter.Seq[*Document] {
 			yield(failed(name, err))
 			return
 		}
-		if first, _, _ := strings.Cut(string(head), "\n"); strings.Contains(strings.TrimSpace(first), "\r") {
-			yield(failed(name, errors.New("lines end with CR alone; save the file as CSV UTF-8")))
-			return
-		}
 		header, err := r.findHeader(string(head))
 		if err != nil {
 			yield(failed(name, err))

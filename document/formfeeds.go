@@ -1,6 +1,7 @@
 package document
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ func blankRunningLines(text string) string {
 		return text
 	}
 	blanked := []byte(text)
+	var keptLines []line
 	for _, edges := range pageEdges(text) {
 		texts := make([][]string, len(edges))
 		for page, edge := range edges {
@@ -29,9 +31,15 @@ func blankRunningLines(text string) string {
 		}
 		for _, same := range copies {
 			kept := max(0, slices.IndexFunc(same, func(l line) bool { return endsWithStop(text[:l.start]) }))
+			keptLines = append(keptLines, same[kept])
 			for _, l := range slices.Delete(same, kept, kept+1) {
 				blankLine(blanked, text, l)
 			}
+		}
+	}
+	for _, l := range keptLines { // It stays apart from the body, even if the line between them has gone.
+		if after := blanked[l.start+len(l.text):]; bytes.HasPrefix(after, []byte("   ")) {
+			copy(after, "\n\n\n")
 		}
 	}
 	return string(blanked)

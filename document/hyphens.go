@@ -55,7 +55,8 @@ func (h *hyphenation) splitsWord(above, below string) bool {
 		return true
 	}
 	areWords := h.seen[left] && h.seen[right]
-	return !(changesCase || isCapital || areWords || h.onlyCompounds || hyphenatedPrefixes[left] || suspends(below))
+	isCompound := changesCase || isCapital || areWords || h.onlyCompounds || hyphenatedPrefixes[left] || suspends(below)
+	return !isCompound
 }
 
 func (h *hyphenation) survey() {

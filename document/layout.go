@@ -126,7 +126,7 @@ func (l layout) continues(first line, near []line, i int) bool {
 		return 2*reach > width
 	}
 	// Titles and parties' names are set in capitals, and wrap with no full stop to show it.
-	return 4*reach > 3*width && (hasStop || inCapitals(above.text) && inCapitals(below.text))
+	return 4*reach > 3*width && (hasStop || l.wrapped && inCapitals(above.text) && inCapitals(below.text))
 }
 
 // inCapitals allows for a small word such as "v." or "dba".

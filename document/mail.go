@@ -155,7 +155,7 @@ func (m *message) addParts(r reader, parts *multipart.Reader, areAlternatives bo
 	start := len(m.paragraphs)
 	for {
 		part, err := parts.NextRawPart()
-		if err == io.EOF { //nolint:errorlint // A wrapped io.EOF means that the message is cut short.
+		if err == io.EOF { // A wrapped io.EOF means that the message is cut short.
 			return nil
 		}
 		if err != nil {

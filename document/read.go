@@ -21,7 +21,7 @@ const maxDocumentBytes = 256 << 20
 
 var (
 	errTooLarge = fmt.Errorf("larger than the limit of %d MiB for one document; split it", maxDocumentBytes>>20)
-	errEncoding = errors.New("the bytes do not decode as text; if it is text, name its encoding with --encoding, such as windows-1252, gb18030 or utf-16le")
+	errEncoding = errors.New("the bytes do not decode as text, or one is NUL; if it is text, name its encoding with --encoding, such as windows-1252, gb18030 or utf-16le")
 )
 
 // Documents reads the inputs one document at a time, in order. It stops early when ctx ends.
@@ -101,14 +101,15 @@ func (r reader) read(ctx context.Context, name string, source io.Reader) iter.Se
 
 func (r reader) readDecoded(name string, f format, text io.Reader) iter.Seq[*Document] {
 	if f == unknownFormat {
-		first := firstLine(&text)
-		f = r.formatByFirstLine(name, strings.TrimSpace(first))
+		var first string
+		first, text = firstLine(text)
+		f = r.formatByFirstLine(name, first)
 	}
 	switch f {
 	case jsonlFormat:
-		return r.readJSONL(name, text)
+		return r.readJSONL(name, textfile.WithLF(text))
 	case csvFormat:
-		return r.readCSV(name, text)
+		return r.readCSV(name, textfile.WithLF(text))
 	}
 	content, err := readText(text)
 	if err != nil {
@@ -117,16 +118,15 @@ func (r reader) readDecoded(name string, f format, text io.Reader) iter.Seq[*Doc
 	return only(&Document{ID: name, Text: content})
 }
 
-// firstLine looks at the first line that is not blank, and leaves *text to be read from its start.
-func firstLine(text *io.Reader) string {
+// firstLine gives the first line that is not blank, and a reader of the whole text. An error recurs in that reader.
+func firstLine(text io.Reader) (line string, whole io.Reader) {
 	var consumed strings.Builder
-	scanner := bufio.NewScanner(io.TeeReader(*text, &consumed))
+	scanner := bufio.NewScanner(io.TeeReader(text, &consumed))
 	scanner.Buffer(nil, maxDocumentBytes)
-	for scanner.Scan() && strings.TrimSpace(scanner.Text()) == "" {
-		continue
+	for line == "" && scanner.Scan() {
+		line = strings.TrimSpace(scanner.Text())
 	}
-	*text = io.MultiReader(strings.NewReader(consumed.String()), *text)
-	return scanner.Text()
+	return line, io.MultiReader(strings.NewReader(consumed.String()), text)
 }
 
 // formatByFirstLine serves standard input and files with no known extension.

@@ -81,7 +81,8 @@ func (s *splitter) skipClosers(i int) int {
 		if j > i {
 			// Tokenised text and spaced ellipses set their marks apart.
 			token := leading(s.text[j:], isNotSpace)
-			if !(token == `"` && s.inQuote || token == "''" || token == "." || strings.Trim(token, ")]’”»") == "") {
+			closes := token == `"` && s.inQuote || token == "''" || token == "." || strings.Trim(token, ")]’”»") == ""
+			if !closes {
 				break
 			}
 		} else if !strings.ContainsRune(stops+closers, r) || r == '"' && !s.inQuote && isCJK(lastRune(s.text[:j])) {
@@ -105,6 +106,9 @@ func (s *splitter) endsSentence(stop, end int) bool {
 	}
 	if !strings.HasPrefix(after, " ") {
 		return false
+	}
+	if kind, _ := marker(after[1:]); kind != 0 && after[1] == '(' && len(trailing(before, unicode.IsLower)) > 3 {
+		return !isLeadIn(s.text[s.start:end]) // "(b)" starts a clause, in lower case or not.
 	}
 	after = strings.TrimLeft(after[:min(len(after), longestWord)], openers+" ")
 	first := firstRune(after)
@@ -144,7 +148,8 @@ func fullStopEnds(before, after string) bool {
 		return letters > 6 && trailing(word, unicode.IsLower) == word || next != strings.ToLower(next)
 	case letters <= 6 && isTitleCase(word):
 		// Citations string together more abbreviations than any list holds: "Cal. App. 4th".
-		return opensSentence(after) || !unicode.IsDigit(first) && !(len(next) <= 6 && strings.HasPrefix(after[len(next):], "."))
+		isCitation := unicode.IsDigit(first) || len(next) <= 6 && strings.HasPrefix(after[len(next):], ".")
+		return opensSentence(after) || !isCitation
 	}
 	return true
 }

@@ -11,7 +11,10 @@ import (
 // Depth is how many lines at the top and at the bottom of a page can be running lines.
 const Depth = 4
 
-var numberPattern = regexp.MustCompile(`\d+`)
+var (
+	numberPattern   = regexp.MustCompile(`\d+`)
+	distancePattern = regexp.MustCompile(`\x00-?\d+`)
+)
 
 // form is a line with none, one or two of its numbers read as counting pages. A court's stamp has two.
 type form struct {
@@ -45,10 +48,11 @@ func Find(edges [][]string) [][]string {
 			if i < 0 {
 				break
 			}
-			if !forms[i].paged {
-				i = 0
+			key := forms[0].text
+			if forms[i].paged { // Numbering may start again, as in each opinion of a judgment.
+				key = distancePattern.ReplaceAllString(forms[i].text, "")
 			}
-			keys[page] = append(keys[page], forms[i].text)
+			keys[page] = append(keys[page], key)
 		}
 	}
 	return keys
