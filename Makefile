@@ -10,6 +10,7 @@ export CONVERTER_PYTHON := $(PINNED)/converter/bin/python
 
 DEMO_MODEL := $(PINNED)/models/smollm2-1.7b-instruct-q4_0.gguf
 SMALL_MODEL := $(PINNED)/models/smollm2-360m-instruct-q8_0.gguf
+TINY_MODELS := $(PINNED)/models/tiny
 
 .PHONY: build demo test bench libraries test-model small-model llama-server
 .DELETE_ON_ERROR:
@@ -23,9 +24,9 @@ build: libraries
 demo: build $(DEMO_MODEL)
 	bin/chatie-local -m $(DEMO_MODEL) ner --format table docs/samples/lease.txt
 
-test: libraries $(SMALL_MODEL)
+test: libraries $(SMALL_MODEL) $(TINY_MODELS)/gemma2.gguf
 	@scripts/need.sh go
-	scripts/test.sh $(SMALL_MODEL)
+	CHATIE_TEST_MODEL=$(SMALL_MODEL) CHATIE_TINY_MODELS=$(TINY_MODELS) scripts/test.sh
 
 bench: build $(DEMO_MODEL) $(BUILD)/bin/llama-server $(BUILD)/bin/llama-bench
 	go run ./bench/compare --model $(DEMO_MODEL) --tools $(BUILD)/bin $(BENCH_FLAGS)
@@ -68,6 +69,11 @@ $(PINNED)/converter/installed: | $(LLAMA_SOURCE)
 
 $(SMALL_MODEL): | $(PINNED)/converter/installed
 	@scripts/convert-model.sh HuggingFaceTB/SmolLM2-360M-Instruct a10cc1512eabd3dde888204e902eca88bddb4951 q8_0 $@ >&2
+
+$(TINY_MODELS)/gemma2.gguf: scripts/random_model.py | libraries $(PINNED)/converter/installed
+	@mkdir -p $(@D)
+	@$(CONVERTER_PYTHON) $< tiny-gemma-2 $(@D)/split.gguf --tensors-per-part 30
+	@$(CONVERTER_PYTHON) $< tiny-gemma-2 $@
 
 $(DEMO_MODEL): | $(PINNED)/converter/installed $(BUILD)/bin/llama-quantize
 	@scripts/convert-model.sh HuggingFaceTB/SmolLM2-1.7B-Instruct 31b70e2e869a7173562077fd711b654946d38674 f16 $@.f16 >&2

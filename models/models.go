@@ -98,7 +98,7 @@ func (m *Model) prepare(profile profile, free int64, cells int) (err error) {
 	}
 	m.context, err = m.weights.NewContext(llama.ContextOptions{
 		Cells: m.Limits.Cells, Batch: max(m.Limits.StepTokens, llama.MaxSequences),
-		Threads: runtime.GOMAXPROCS(0), FlashAttention: profile.flashAttention,
+		Threads: runtime.GOMAXPROCS(0), BFloat16: profile.bfloat16,
 	})
 	if err != nil {
 		return fmt.Errorf("there is no room for a context of %d tokens; lower --context, or %s: %w", m.Limits.Cells, profile.advice, err)

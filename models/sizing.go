@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"golang.org/x/sys/cpu"
+
 	"chatie-local/engine"
 	"chatie-local/internal/llama"
 )
@@ -18,19 +20,20 @@ type profile struct {
 	cells                  int
 	stepTokens, thinTokens int
 	// reserve is left for compute buffers. CUDA takes some of its own in mid-run, and aborts if it cannot.
-	reserve        int64
-	flashAttention bool
+	reserve int64
+	// bfloat16 beats llama.cpp's flash attention on a CPU that multiplies that format natively.
+	bfloat16 bool
 	// memory and advice word the refusal of a model that does not fit.
 	memory, advice string
 }
 
 var (
 	cpuProfile = profile{
-		cells: 4096, stepTokens: 64, thinTokens: 4, reserve: 300 << 20, flashAttention: true,
+		cells: 4096, stepTokens: 64, thinTokens: 4, reserve: 300 << 20, bfloat16: cpu.X86.HasAVX512BF16,
 		memory: "memory", advice: "close other programs, or use a smaller model or quantization",
 	}
 	gpuProfile = profile{
-		cells: 16384, stepTokens: 1024, thinTokens: 128, reserve: 2 << 30, flashAttention: true,
+		cells: 16384, stepTokens: 1024, thinTokens: 128, reserve: 2 << 30,
 		memory: "GPU memory", advice: "free the GPU, use a smaller model or quantization, or run on the CPU with --gpu none",
 	}
 )

@@ -28,6 +28,8 @@ type candidate struct {
 	event *candidate
 	// claims are the labels that it might take.
 	claims []*claim
+	// unlabelled is the proposal of an entity that the model named without giving a type.
+	unlabelled *proposal
 	// checked says that the check was asked, and sketch is the model's state at that question.
 	checked bool
 	sketch  []float32
@@ -80,8 +82,17 @@ func (c *candidate) propose(label string, made *proposal) {
 	}
 }
 
-func (c *candidate) proposed() bool {
-	return slices.ContainsFunc(c.claims, func(known *claim) bool { return known.proposal != nil })
+func (c *candidate) proposed() bool { return c.strongest() != nil }
+
+// strongest is the candidate's best proposal under any label or none, or nil.
+func (c *candidate) strongest() *proposal {
+	best := c.unlabelled
+	for _, claim := range c.claims {
+		if best == nil || claim.proposal.strength() > best.strength() {
+			best = claim.proposal
+		}
+	}
+	return best
 }
 
 // best is the claim with the highest confidence.

@@ -15,11 +15,13 @@ import (
 
 const (
 	// exampleTokens bounds the examples in a prompt: each token of it slows every later token a little.
-	exampleTokens = 900
+	exampleTokens = 640
 	// maxShown is the most examples shown, and maxConsidered the most sentences that they are chosen from.
 	maxShown      = 12
 	maxConsidered = 2000
 )
+
+const nothing = "nothing"
 
 // demonstration is a sentence of an example.
 type demonstration struct {
@@ -142,9 +144,12 @@ func (p *part) choose(examples []record.Record) (chosen []demonstration) {
 	common := map[string]float64{}
 	for i := 0; i < len(examples) && len(pool) < maxConsidered; i++ {
 		for _, passage := range p.placeExample(&examples[i]) {
-			pool = append(pool, demonstration{passage[0], passage[0].lessons()})
-			for _, lesson := range pool[len(pool)-1].lessons {
+			lessons := passage[0].lessons()
+			for _, lesson := range lessons {
 				common[lesson]++
+			}
+			if len(lessons) > 0 {
+				pool = append(pool, demonstration{passage[0], lessons})
 			}
 		}
 	}
@@ -153,8 +158,10 @@ func (p *part) choose(examples []record.Record) (chosen []demonstration) {
 		for _, lesson := range d.lessons {
 			gain += math.Sqrt(common[lesson]) * math.Pow(0.6, taught[lesson])
 		}
-		const turnBytes = 120 // What a turn costs whatever its length.
-		return gain / float64(turnBytes+len(d.windows[0].Text)+40*len(d.lessons)) / float64(1+4*d.gold.unplaced)
+		// A fragment is cheap but unlike real text, and an example with labels that are not spans teaches omission.
+		const turnBytes, lessonBytes, fragmentBytes = 120, 40, 60
+		length := len(d.windows[0].Text)
+		return gain * min(1, float64(length)/fragmentBytes) / float64(turnBytes+length+lessonBytes*len(d.lessons)) / float64(1+4*d.gold.unplaced)
 	}
 	limit := map[Strategy]int{FewShot: 2}[p.Strategy]
 	for len(pool) > 0 && len(chosen) < cmp.Or(limit, maxShown) {
@@ -165,7 +172,9 @@ func (p *part) choose(examples []record.Record) (chosen []demonstration) {
 			}
 		}
 		for _, lesson := range pool[best].lessons {
-			taught[lesson]++
+			if taught[lesson]++; lesson == nothing {
+				taught[lesson] += 2 // Each empty answer that is shown makes a model readier to give one.
+			}
 		}
 		chosen, pool = append(chosen, pool[best]), slices.Delete(pool, best, best+1)
 	}
@@ -189,7 +198,7 @@ func (s *sentence) lessons() (lessons []string) {
 		}
 	}
 	if len(lessons) == 0 && s.gold.unplaced == 0 {
-		return []string{"nothing"}
+		return []string{nothing}
 	}
 	slices.Sort(lessons)
 	return slices.Compact(lessons)

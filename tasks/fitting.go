@@ -15,7 +15,7 @@ const (
 	// minFitSentences is the fewest labelled sentences from which a fit does better than the model alone.
 	minFitSentences = 40
 	// FitSample is how many sentences a run fits on by itself.
-	FitSample = 200
+	FitSample = 150
 	// maxSpotterSentences bounds the memory of a fit, which holds every span of these.
 	maxSpotterSentences = 2000
 )

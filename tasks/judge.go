@@ -40,19 +40,16 @@ func (c *candidate) setConfidences(confidences []float64) {
 }
 
 // unfitted is a confidence from the model's probabilities alone: the geometric mean of its two opinions, the
-// list and the check. A span listed under one type lends half its strength to the type that the check prefers.
+// list and the check, less whatever the grammar had to force. A span listed under one type lends half its
+// strength to the type that the check prefers.
 func (c *candidate) unfitted(of *claim) float64 {
 	if !c.checked {
 		return of.proposal.strength()
 	}
-	return math.Sqrt((c.strongest() + of.proposal.strength()) / 2 * of.check)
-}
-
-func (c *candidate) strongest() (strength float64) {
-	for _, claim := range c.claims {
-		strength = max(strength, claim.proposal.strength())
+	if !c.proposed() {
+		return 0
 	}
-	return strength
+	return math.Sqrt((c.strongest().strength() + of.proposal.strength()) / 2 * of.check * c.strongest().fit)
 }
 
 // threshold is the least confidence of an item that is not held back.
@@ -80,7 +77,7 @@ func (s *sentence) reports(c *candidate) bool {
 // sample gathers all that is known of a checked candidate, for a fitted judge.
 func (s *sentence) sample(c *candidate) fit.Sample {
 	sample := fit.Sample{Sketch: c.sketch, Fold: s.fold}
-	shared := []fit.Feature{fit.Named(logOf(c.strongest()), "strongest"), fit.Named(indicator(c.proposed()), "proposed at all")}
+	shared := []fit.Feature{fit.Named(logOf(c.strongest().strength()), "strongest"), fit.Named(indicator(c.proposed()), "proposed at all")}
 	if c.kind == relation {
 		sample.Cues = s.pairCues(c.places[0], c.places[1])
 	} else {
@@ -116,9 +113,9 @@ func (s *sentence) rivalry(c *candidate) []fit.Feature {
 		}
 		best = max(best, spotter.Score(s.spanCues(other.places[0])))
 		if other.places[0].Contains(c.places[0]) {
-			inside = max(inside, other.strongest())
+			inside = max(inside, other.strongest().strength())
 		} else {
-			around = max(around, other.strongest())
+			around = max(around, other.strongest().strength())
 		}
 	}
 	return []fit.Feature{fit.Named(score/2, "spotted"), fit.Named((score-best)/2, "spotted behind"), fit.Named(inside, "inside"), fit.Named(around, "around")}

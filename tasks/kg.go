@@ -51,7 +51,7 @@ func (s *sentence) proposeTriples(c engine.Conversation) error {
 		added := s.addRelation(s.predicate(parts[1].Text()), parts[0], parts[2], newProposal(triple))
 		// A subject is an entity, even if Stage II missed it. An object may be a literal.
 		if added != nil && added.places[0].Text == 0 && s.lesson == nil {
-			s.candidates.span(entity, added.places[0])
+			s.candidates.span(entity, added.places[0]).unlabelled = newProposal(parts[0])
 		}
 	}
 	return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"chatie-local/engine"
@@ -125,7 +126,9 @@ func (s *sentence) spoil(right *candidate) *candidate {
 			}
 		}
 	}
-	free := slices.DeleteFunc(s.own.Units(0), func(unit grammar.Place) bool { return slices.ContainsFunc(taken, unit.Overlaps) })
+	free := slices.DeleteFunc(s.own.Units(0), func(unit grammar.Place) bool {
+		return slices.ContainsFunc(taken, unit.Overlaps) || !strings.ContainsFunc(s.own.At(unit), unicode.IsLetter)
+	})
 	if len(free) == 0 || right.kind == event {
 		return nil
 	}

@@ -38,9 +38,9 @@ var re = task{
 
 func (s *sentence) proposeRelations(c engine.Conversation) error {
 	labels, lists, err := twoStages(s, c, relation, func(c engine.Conversation, label string) ([]engine.Value, error) {
-		question := label
+		question := label + " " + s.words.pairs // An entity type may have the same name.
 		if known := s.relationNamed(label); known.Template != "" {
-			question += " (" + fill(known, "X", "Y") + ")"
+			question = label + " (" + fill(known, "X", "Y") + ")"
 		}
 		return s.askList(c, question, grammar.Tuple(grammar.Span(s.reach), grammar.Span(s.reach)), func() []string {
 			return s.gold.values(s, relation, label)

@@ -60,7 +60,7 @@ func runEval(c *cli.Context) error {
 	}
 	read := slices.Concat(paths, []string{c.String("gold"), c.String("schema"), c.String("examples")})
 	to, err := newReport(c, read)
-	if err = errors.Join(err, refuseOverwrite(c.String("stats"), read)); err != nil {
+	if err = errors.Join(err, checkStatsPath(c, read)); err != nil {
 		return err
 	}
 	trials, err := newTrials(c, task)

@@ -40,7 +40,7 @@ func runExport(c *cli.Context) error {
 			if err == nil && (r.Status == record.Incomplete || r.Status == record.Failed) {
 				unfinished++
 			}
-			if !yield(r, cmp.Or(err, c.Context.Err())) {
+			if !yield(r, cmp.Or(err, c.Err())) {
 				return
 			}
 		}
@@ -113,7 +113,7 @@ func refuseOverwrite(output string, inputs []string) error {
 			source, err = os.Stdin.Stat()
 		}
 		if err == nil && os.SameFile(source, target) {
-			return usagef("%s is also an input; give -o another path", output)
+			return usagef("%s is also an input; write to another path", output)
 		}
 	}
 	return nil

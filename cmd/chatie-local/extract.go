@@ -55,7 +55,7 @@ func runExtract(c *cli.Context, taskName record.Task) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := refuseOverwrite(c.String("stats"), append(read, to.path)); err != nil {
+	if err := checkStatsPath(c, read); err != nil {
 		return err
 	}
 	run := batch{inputs: inputs, to: to, total: summary{skipped: inputs.Skipped}}
@@ -92,6 +92,21 @@ func findInputs(c *cli.Context) (*document.Inputs, error) {
 	return document.Find(c.Args().Slice(), document.Options{
 		Encoding: c.String("encoding"), TextField: c.String("text-field"), IDField: c.String("id-field"),
 	})
+}
+
+// checkStatsPath refuses a path that would destroy an input or the output, or that cannot be written once the work is done.
+func checkStatsPath(c *cli.Context, inputs []string) error {
+	path := c.String("stats")
+	if path == "" {
+		return nil
+	}
+	if filepath.Clean(path) == filepath.Clean(c.String("output")) {
+		return usagef("give --stats and -o different paths")
+	}
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return usagef("--stats needs a folder that exists: %w", err)
+	}
+	return refuseOverwrite(path, inputs)
 }
 
 func writeStats(path string, stats chatie.Stats) error {

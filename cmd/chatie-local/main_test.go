@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 	"strconv"
 	"testing"
@@ -10,7 +11,10 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"chatie-local": main})
+	testscript.Main(m, map[string]func(){
+		"chatie-local": main,
+		"scripted":     func() { os.Exit(run(openScripted)) },
+	})
 }
 
 func TestScripts(t *testing.T) {

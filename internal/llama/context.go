@@ -4,6 +4,7 @@ package llama
 import "C"
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,7 +18,8 @@ const MaxSequences = 256
 type ContextOptions struct {
 	// Cells is the cache's size in tokens, and Batch the most tokens in one Decode.
 	Cells, Batch, Threads int
-	FlashAttention        bool
+	// BFloat16 keeps the cache in that format and computes attention by plain matrix products, not flash attention.
+	BFloat16 bool
 }
 
 // Context is one unified KV cache and the buffers to compute with. It serves one goroutine at a time.
@@ -41,8 +43,9 @@ func (m *Model) NewContext(options ContextOptions) (*Context, error) {
 	params.n_seq_max, params.n_outputs_max = MaxSequences, MaxSequences
 	params.n_threads, params.n_threads_batch = C.int32_t(options.Threads), C.int32_t(options.Threads)
 	params.kv_unified, params.swa_full, params.no_perf = true, true, true
-	if !options.FlashAttention {
+	if options.BFloat16 {
 		params.flash_attn_type = C.LLAMA_FLASH_ATTN_TYPE_DISABLED
+		params.type_k, params.type_v = C.GGML_TYPE_BF16, C.GGML_TYPE_BF16
 	}
 	loggedError()
 	stop := C.shim_flag_new()
@@ -75,7 +78,7 @@ type Entry = struct {
 
 // Decode feeds a batch and returns a row of logits for each entry that wants one, valid until the next Decode.
 func (c *Context) Decode(ctx context.Context, entries []Entry) ([][]float32, error) {
-	if err := c.fill(entries); err != nil {
+	if err := cmp.Or(ctx.Err(), c.fill(entries)); err != nil {
 		return nil, err
 	}
 	defer raiseOnCancel(ctx, c.stop)()

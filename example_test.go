@@ -1,0 +1,32 @@
+package chatie_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+
+	chatie "chatie-local"
+)
+
+func Example() {
+	ctx := context.Background()
+	extractor, err := chatie.Open(ctx, os.Getenv("CHATIE_MODEL"), chatie.Options{})
+	if err != nil {
+		log.Println(err)
+		return
+	}
+	defer extractor.Close()
+
+	result, err := extractor.Extract(ctx, "Laura Chen moved to Paris.", chatie.Request{Types: []string{"person", "location"}})
+	if err != nil {
+		log.Println(err)
+		return
+	}
+	for _, entity := range result.Entities {
+		fmt.Println(entity.Type, entity.Text, entity.Start, entity.End)
+	}
+	// Output:
+	// person Laura Chen 0 10
+	// location Paris 20 25
+}
