@@ -10,10 +10,15 @@ export CONVERTER_PYTHON := $(PINNED)/converter/bin/python
 
 DEMO_MODEL := $(PINNED)/models/smollm2-1.7b-instruct-q4_0.gguf
 SMALL_MODEL := $(PINNED)/models/smollm2-360m-instruct-q8_0.gguf
+RANDOM_MODEL := $(PINNED)/models/random-qwen2.5-7b.gguf
+MODEL ?= $(DEMO_MODEL)
 TINY_MODELS := $(PINNED)/models/tiny
 
-.PHONY: build demo test bench libraries test-model small-model llama-server
+.PHONY: build demo test bench bench-replay libraries test-model small-model llama-server
 .DELETE_ON_ERROR:
+# Two builds must not run in one CMake folder. Each is parallel within itself.
+.NOTPARALLEL:
+MAKEFLAGS += --no-print-directory
 
 # Progress goes to stderr, so that "make -s test-model" prints only a path.
 
@@ -28,8 +33,12 @@ test: libraries $(SMALL_MODEL) $(TINY_MODELS)/gemma2.gguf
 	@scripts/need.sh go
 	CHATIE_TEST_MODEL=$(SMALL_MODEL) CHATIE_TINY_MODELS=$(TINY_MODELS) scripts/test.sh
 
-bench: build $(DEMO_MODEL) $(BUILD)/bin/llama-server $(BUILD)/bin/llama-bench
-	go run ./bench/compare --model $(DEMO_MODEL) --tools $(BUILD)/bin $(BENCH_FLAGS)
+bench: build $(MODEL) $(BUILD)/bin/llama-server $(BUILD)/bin/llama-bench $(PINNED)/peers/installed
+	go run ./bench/compare --model $(MODEL) --tools $(BUILD)/bin --python $(PINNED)/peers/bin/python $(BENCH_FLAGS)
+
+# Times a 7B model's shape with random weights, which is made to follow the right answers.
+bench-replay: libraries $(RANDOM_MODEL) $(BUILD)/bin/llama-server $(BUILD)/bin/llama-bench
+	go run ./bench/compare --model $(RANDOM_MODEL) --tools $(BUILD)/bin --replay --sentences 400 $(BENCH_FLAGS)
 
 test-model: $(DEMO_MODEL)
 	@echo $<
@@ -67,13 +76,21 @@ $(PINNED)/converter/installed: | $(LLAMA_SOURCE)
 	@$(CONVERTER_PYTHON) -m pip install --no-compile --no-cache-dir -r third_party/converter-requirements.txt >&2
 	@touch $@
 
+$(PINNED)/peers/installed: bench/requirements.txt
+	@scripts/need.sh python3
+	@python3 -m venv $(@D) && $(@D)/bin/pip install -q -r $< >&2
+	@touch $@
+
+$(RANDOM_MODEL): | libraries $(PINNED)/converter/installed
+	@$(CONVERTER_PYTHON) scripts/random_model.py qwen2.5-7b $@
+
 $(SMALL_MODEL): | $(PINNED)/converter/installed
 	@scripts/convert-model.sh HuggingFaceTB/SmolLM2-360M-Instruct a10cc1512eabd3dde888204e902eca88bddb4951 q8_0 $@ >&2
 
-$(TINY_MODELS)/gemma2.gguf: scripts/random_model.py | libraries $(PINNED)/converter/installed
+$(TINY_MODELS)/gemma2.gguf: | libraries $(PINNED)/converter/installed
 	@mkdir -p $(@D)
-	@$(CONVERTER_PYTHON) $< tiny-gemma-2 $(@D)/split.gguf --tensors-per-part 30
-	@$(CONVERTER_PYTHON) $< tiny-gemma-2 $@
+	@$(CONVERTER_PYTHON) scripts/random_model.py tiny-gemma-2 $(@D)/split.gguf --tensors-per-part 30
+	@$(CONVERTER_PYTHON) scripts/random_model.py tiny-gemma-2 $@
 
 $(DEMO_MODEL): | $(PINNED)/converter/installed $(BUILD)/bin/llama-quantize
 	@scripts/convert-model.sh HuggingFaceTB/SmolLM2-1.7B-Instruct 31b70e2e869a7173562077fd711b654946d38674 f16 $@.f16 >&2

@@ -50,7 +50,7 @@ func Open(ctx context.Context, path string, options Options) (*Extractor, error)
 	if err != nil {
 		return nil, err
 	}
-	running := engine.New(loaded.Backend, loaded.Limits)
+	running := engine.NewLanes(loaded.Backends, loaded.Limits)
 	x := New(Model{
 		Name: loaded.Name, Digest: loaded.Digest, Device: loaded.Device, Warning: loaded.Warning,
 		Context: loaded.Limits.MaxLength, Chat: loaded.Chat, Runner: running,

@@ -57,15 +57,7 @@ func (t *Task) ExtractAll(ctx context.Context, documents iter.Seq[*document.Docu
 func (t *Task) run(ctx context.Context, jobs iter.Seq[engine.Job]) error {
 	began := time.Now()
 	work, err := t.x.model.Runner.Run(ctx, jobs)
-	t.count(func(s *Stats) {
-		s.ExtractSeconds += s.countPrefix(work, began)
-		s.ModelSeconds += (work.ModelTime - work.PrefixTime).Seconds()
-		s.TokensFed += work.TokensFed - work.PrefixTokens
-		s.TokensReused += work.TokensReused
-		s.WrongDrafts += work.WrongDrafts
-		s.TokensRedone += work.TokensRedone
-		s.Steps += work.Steps
-	})
+	t.count(func(s *Stats) { s.countExtraction(work, time.Since(began)) })
 	return err
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"slices"
 	"sync/atomic"
 
 	"chatie-local/document"
@@ -46,8 +47,9 @@ type feeder struct {
 	hooks  Hooks
 	pieces chan *piece
 	// held are pieces whose jobs have not been handed over yet.
-	held  []*piece
-	yield func(engine.Job) bool
+	held    []*piece
+	readied []*tasks.Plan
+	yield   func(engine.Job) bool
 }
 
 func (f *feeder) jobs(documents iter.Seq[*document.Document]) iter.Seq[engine.Job] {
@@ -88,6 +90,8 @@ func (f *feeder) feed(d *document.Document) bool {
 		next := &piece{document: d, plan: plan, number: number, windows: len(passage), inputBytesDone: d.InputBytes * int64(read) / int64(len(d.Text))}
 		if number++; len(done) > 0 {
 			next.found, done = done[0], done[1:]
+		} else if !f.ready(plan) {
+			return false
 		} else {
 			next.reading, next.finished = plan.Read(passage), make(chan struct{})
 			next.unfinished.Store(int32(plan.Parts()))
@@ -98,6 +102,22 @@ func (f *feeder) feed(d *document.Document) bool {
 		}
 	}
 	return f.send(end)
+}
+
+// ready lets a plan ask its own first questions, in a run beside this one.
+func (f *feeder) ready(plan *tasks.Plan) bool {
+	if slices.Contains(f.readied, plan) {
+		return true
+	}
+	if f.readied = append(f.readied, plan); !f.yield(engine.Pause) {
+		return false
+	}
+	work, err := plan.Ready(f.ctx, f.task.x.model.Runner)
+	work.ModelTime = 0 // This run's clock is running too.
+	if f.task.count(func(s *Stats) { s.countExtraction(work, 0) }); err != nil {
+		f.cancel(err)
+	}
+	return err == nil
 }
 
 func (f *feeder) send(next *piece) bool {

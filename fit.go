@@ -59,7 +59,7 @@ func (t *Task) fitAnew(ctx context.Context, plan *tasks.Plan, began time.Time) (
 	fitted, work, err := plan.Fit(ctx, t.x.model.Runner, limit, progress)
 	t.count(func(s *Stats) {
 		s.FitTokens += work.TokensFed - work.PrefixTokens
-		s.FitSeconds += s.countPrefix(work, began)
+		s.FitSeconds += s.countPrefix(work, time.Since(began))
 	})
 	return storedFit{fitted, t.request.FitAll}, err
 }

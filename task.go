@@ -124,10 +124,21 @@ func (t *Task) count(update func(*Stats)) {
 	update(&t.stats)
 }
 
-// countPrefix books the prefix's share of a run that began at a given time, and returns the seconds that remain.
-func (s *Stats) countPrefix(work engine.Stats, began time.Time) float64 {
+// countPrefix books the prefix's share of a run, and returns the seconds that remain of the time that it took.
+func (s *Stats) countPrefix(work engine.Stats, took time.Duration) float64 {
 	s.TokensFed += work.PrefixTokens
 	s.PrefixTokens += work.PrefixTokens
 	s.PrefixSeconds += work.PrefixTime.Seconds()
-	return (time.Since(began) - work.PrefixTime).Seconds()
+	return (took - work.PrefixTime).Seconds()
+}
+
+// countExtraction books a run. One that ran within another took no time of its own.
+func (s *Stats) countExtraction(work engine.Stats, took time.Duration) {
+	s.ExtractSeconds += s.countPrefix(work, took)
+	s.ModelSeconds += (work.ModelTime - work.PrefixTime).Seconds()
+	s.TokensFed += work.TokensFed - work.PrefixTokens
+	s.TokensReused += work.TokensReused
+	s.WrongDrafts += work.WrongDrafts
+	s.TokensRedone += work.TokensRedone
+	s.Steps += work.Steps
 }

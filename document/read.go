@@ -56,7 +56,9 @@ func (r reader) readPath(ctx context.Context, path string) iter.Seq[*Document] {
 				return
 			}
 			defer file.Close()
-			source.Reader = file
+			if source.Reader = file; r.encoding != nil && textfile.IsPlainlyUTF8(io.NewSectionReader(file, 0, size)) {
+				r.encoding = nil // The flag was given for other files of the run, and would garble this one.
+			}
 		}
 		var counted int64
 		for d := range r.read(ctx, path, source) {

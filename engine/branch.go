@@ -48,17 +48,37 @@ func (b *branch) newChild(r *run) *branch {
 
 func (b *branch) unfed() []int32 { return b.tokens[b.fed:] }
 
+// draftedRight counts the unfed tokens that the last step's draft has already put in the cache.
+func (b *branch) draftedRight() (right int) {
+	for right < min(len(b.draft), len(b.unfed())) && b.draft[right] == b.unfed()[right] {
+		right++
+	}
+	return right
+}
+
+// lend takes the last few unfed tokens off the branch, for each of its children to feed. While batches
+// are thin that costs nothing, and saves the step in which the children would wait for them.
+func (b *branch) lend() (tail []int32) {
+	const maxTail = 3 // The end of an answer.
+	if cached := b.fed + b.draftedRight(); b.mayDraft && len(b.tokens)-cached <= maxTail {
+		b.tokens, tail = b.tokens[:cached], slices.Clone(b.tokens[cached:])
+	}
+	return tail
+}
+
 // Fork implements Conversation.
 func (b *branch) Fork(count int, talk func(int, Conversation) error) error {
 	if count == 0 {
 		return nil
 	}
 	b.Settle()
+	tail := b.lend()
 	errs := make([]error, count)
 	b.unfinished.Store(int32(count))
 	b.engine.awake.Add(count)
 	for i := range count {
 		child := b.newChild(b.run)
+		child.tokens = slices.Clone(tail)
 		b.children = append(b.children, child)
 		go func() {
 			errs[i] = talk(i, child)
@@ -71,6 +91,7 @@ func (b *branch) Fork(count int, talk func(int, Conversation) error) error {
 	}
 	b.engine.awake.Done()
 	<-b.wake
+	b.tokens = append(b.tokens, tail...)
 	if failed := slices.IndexFunc(errs, func(err error) bool { return err != nil }); failed >= 0 {
 		return errs[failed]
 	}

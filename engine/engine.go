@@ -134,10 +134,7 @@ func (e *Engine) prune(branches []*branch) []*branch {
 
 // settleDraft keeps the drafted tokens that the branch went on to write, and frees the others.
 func (e *Engine) settleDraft(b *branch) {
-	right := 0
-	for right < min(len(b.draft), len(b.unfed())) && b.draft[right] == b.unfed()[right] {
-		right++
-	}
+	right := b.draftedRight()
 	if wrong := len(b.draft) - right; wrong > 0 {
 		e.cache.Shrink(b.sequence, wrong)
 		b.run.stats.WrongDrafts += wrong

@@ -21,7 +21,7 @@ const (
 type run struct {
 	ctx    context.Context
 	cancel context.CancelCauseFunc
-	jobs   chan Job
+	jobs   <-chan Job
 	done   chan struct{}
 
 	// The rest belongs to the engine's goroutine until done.
@@ -33,26 +33,23 @@ type run struct {
 
 // Run implements Runner. It reads jobs on a goroutine of its own, which it does not wait for once ctx ends.
 func (e *Engine) Run(ctx context.Context, jobs iter.Seq[Job]) (Stats, error) {
-	r := &run{jobs: make(chan Job, readAhead), done: make(chan struct{})}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	queue := make(chan Job, readAhead)
+	go deal(ctx, jobs, []chan Job{queue})
+	return e.runQueue(ctx, queue)
+}
+
+func (e *Engine) runQueue(ctx context.Context, jobs <-chan Job) (Stats, error) {
+	r := &run{jobs: jobs, done: make(chan struct{})}
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
 	defer r.cancel(nil)
 	defer context.AfterFunc(e.closing, func() { r.cancel(ErrClosed) })()
 	select {
 	case e.arrivals <- r:
+		<-r.done
 	case <-r.ctx.Done():
-		return Stats{}, context.Cause(r.ctx)
 	}
-	go func() {
-		defer close(r.jobs)
-		for job := range jobs {
-			select {
-			case r.jobs <- job:
-			case <-r.ctx.Done():
-				return
-			}
-		}
-	}()
-	<-r.done
 	return r.stats, context.Cause(r.ctx)
 }
 

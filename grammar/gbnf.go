@@ -65,6 +65,9 @@ func (s span) gbnf(rules *ruleSet) string {
 			rest := ""
 			for i := len(units) - 1; i >= 0; i-- {
 				text := terminal(escape(s.source.texts[index][units[i].start:units[i].end]))
+				if lowered := uncapitalised(s.source.texts[index]); i == 0 && lowered != "" {
+					text = "(" + text + " | " + terminal(lowered[:units[i].end]) + ")"
+				}
 				if units[i].blank {
 					rest = text + " " + rest
 					continue

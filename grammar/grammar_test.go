@@ -30,8 +30,8 @@ func TestShapesAcceptAndRefuse(t *testing.T) {
 		shape            grammar.Shape
 		accepts, refuses []string
 	}{
-		{span, []string{`"Tolland"`, `"\"big\""`, `"D:\\new"`, `"小禾"`, `"Velorin"`, "\"Ine\u0300s\"", "\"❤\uFE0F\"", `"Earlier text"`},
-			[]string{`""`, `"Toll"`, `"andale"`, `"Tolland's "`, `" at"`, `"D:\new"`, `"Velo"`, `"Ine"`, `"❤"`, "\"❤\uFE0F Earlier\"", "\"\xe7\xbb\""}},
+		{span, []string{`"Tolland"`, `"\"big\""`, `"D:\\new"`, `"小禾"`, `"Velorin"`, "\"Ine\u0300s\"", "\"❤\uFE0F\"", `"Earlier text"`, `"earlier"`},
+			[]string{`""`, `"Toll"`, `"tollandale"`, `"andale"`, `"Tolland's "`, `" at"`, `"D:\new"`, `"Velo"`, `"Ine"`, `"❤"`, "\"❤\uFE0F Earlier\"", "\"\xe7\xbb\""}},
 		{grammar.Choice("party", "party-in-interest", `dose "max"`, `in\out`, "💊"),
 			[]string{`"party"`, `"party-in-interest"`, `"dose \"max\""`, `"in\\out"`, `"💊"`}, []string{`"part"`, `"party-"`, `"dose "`}},
 		{grammar.Word(5), []string{`"a"`, `"is_in"`}, []string{`""`, `"_a"`, `"longer"`, `"Is"`}},

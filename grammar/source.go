@@ -10,6 +10,7 @@ import (
 )
 
 // Source is the text that spans are copied from. A span is a run of whole words and marks within one of its texts.
+// One at the start of a text may also be written without its capital, as models write "hypertension" for "Hypertension was found".
 type Source struct {
 	texts []string
 	units [][]unit
@@ -56,12 +57,23 @@ func NewSource(texts ...string) *Source {
 		for _, start := range starts {
 			suffixes = append(suffixes, suffix{whole[start:], ends[start:]})
 		}
+		if lowered := uncapitalised(whole); lowered != "" {
+			suffixes = append(suffixes, suffix{lowered, ends})
+		}
 	}
 	slices.SortStableFunc(suffixes, func(a, b suffix) int { return strings.Compare(a.text, b.text) })
 	for _, s := range suffixes {
 		source.suffixes, source.ends = append(source.suffixes, s.text), append(source.ends, s.ends)
 	}
 	return source
+}
+
+// uncapitalised is a text that starts with an ordinary capitalised word, with that capital in lower case, or else "".
+func uncapitalised(text string) string {
+	if len(text) < 2 || text[0] < 'A' || text[0] > 'Z' || text[1] < 'a' || text[1] > 'z' {
+		return ""
+	}
+	return strings.ToLower(text[:1]) + text[1:]
 }
 
 // splitUnits leaves out trailing white space, from which a span could never reach an end.
@@ -95,7 +107,8 @@ func (s *Source) Find(value string) []Place {
 	var places []Place
 	for index, units := range s.units {
 		for i, first := range units {
-			if first.blank || !strings.HasPrefix(s.texts[index][first.start:], value) {
+			rest := s.texts[index][first.start:]
+			if first.blank || !strings.HasPrefix(rest, value) && (i > 0 || !strings.HasPrefix(uncapitalised(rest), value)) {
 				continue
 			}
 			last, found := slices.BinarySearchFunc(units[i:], first.start+len(value), func(u unit, end int) int { return u.end - end })

@@ -33,10 +33,11 @@ type Model struct {
 	// Device says what the model runs on, and Warning why that is not an NVIDIA card that the machine has.
 	Device, Warning string
 	Chat            *engine.Chat
-	Backend         engine.Backend
-	Limits          engine.Limits
-	weights         *llama.Model
-	context         *llama.Context
+	// Backends each have a cache within Limits.
+	Backends []engine.Backend
+	Limits   engine.Limits
+	weights  *llama.Model
+	contexts []*llama.Context
 	// free measures the device's unused memory, and freeBefore is what it was before the model loaded.
 	free       func() int64
 	freeBefore int64
@@ -71,7 +72,7 @@ func Open(ctx context.Context, path string, options Options) (*Model, error) {
 		return nil, fmt.Errorf("cannot load %s; if it is truncated or damaged, copy it again: %w", path, err)
 	}
 	if err := m.prepare(profile, free(), options.Context); err != nil {
-		m.weights.Close()
+		m.Close()
 		return nil, fmt.Errorf("cannot use %s: %w", path, err)
 	}
 	return m, nil
@@ -93,17 +94,20 @@ func (m *Model) prepare(profile profile, free int64, cells int) (err error) {
 	if m.Chat, err = newChat(m.weights, m.weights.ChatTemplate()); err != nil {
 		return err
 	}
-	if m.Limits, err = profile.limits(m.weights.Shape(), bytesPerCell(m.weights), free, cells); err != nil {
+	var lanes int
+	if m.Limits, lanes, err = profile.limits(m.weights.Shape(), bytesPerCell(m.weights), free, cells); err != nil {
 		return err
 	}
-	m.context, err = m.weights.NewContext(llama.ContextOptions{
-		Cells: m.Limits.Cells, Batch: max(m.Limits.StepTokens, llama.MaxSequences),
-		Threads: runtime.GOMAXPROCS(0), BFloat16: profile.bfloat16,
-	})
-	if err != nil {
-		return fmt.Errorf("there is no room for a context of %d tokens; lower --context, or %s: %w", m.Limits.Cells, profile.advice, err)
+	for range lanes {
+		lane, err := m.weights.NewContext(llama.ContextOptions{
+			Cells: m.Limits.Cells, Batch: max(m.Limits.StepTokens, llama.MaxSequences),
+			Threads: runtime.GOMAXPROCS(0), BFloat16: profile.bfloat16,
+		})
+		if err != nil {
+			return fmt.Errorf("there is no room for a context of %d tokens; lower --context, or %s: %w", m.Limits.Cells, profile.advice, err)
+		}
+		m.contexts, m.Backends = append(m.contexts, lane), append(m.Backends, backend{lane, m.weights})
 	}
-	m.Backend = backend{m.context, m.weights}
 	return nil
 }
 
@@ -125,7 +129,9 @@ func (m *Model) UsedBytes() int64 { return m.freeBefore - m.free() }
 
 // Close frees the model, once no engine uses it.
 func (m *Model) Close() {
-	m.context.Close()
+	for _, lane := range m.contexts {
+		lane.Close()
+	}
 	m.weights.Close()
 }
 

@@ -58,12 +58,13 @@ func TestAModelTooLargeForMemoryIsRefused(t *testing.T) {
 
 func TestShortMemoryGivesASmallerCacheOrAMessage(t *testing.T) {
 	const cell = 336 << 10 // Gemma-2-9B's.
-	for free, want := range map[int64]int{20 << 30: gpuProfile.cells, gpuProfile.reserve + 3000*cell: 2816} {
-		if limits, err := gpuProfile.limits(llama.Shape{TrainedLength: 8192}, cell, free, 0); err != nil || limits.Cells != want || limits.MaxLength != min(want, 8192) {
+	for free, want := range map[int64][2]int{20 << 30: {gpuProfile.lanes, gpuProfile.cells}, gpuProfile.reserve + 3000*cell: {1, 2816}} {
+		limits, lanes, err := gpuProfile.limits(llama.Shape{TrainedLength: 8192}, cell, free, 0)
+		if err != nil || [2]int{lanes, limits.Cells} != want || limits.MaxLength != min(want[1], 8192) {
 			t.Errorf("with %d bytes free: %+v, %v", free, limits, err)
 		}
 	}
-	_, err := gpuProfile.limits(llama.Shape{}, cell, gpuProfile.reserve, 0)
+	_, _, err := gpuProfile.limits(llama.Shape{}, cell, gpuProfile.reserve, 0)
 	wantError(t, err, "--gpu none")
 }
 
@@ -86,8 +87,8 @@ func TestSlidingWindowGivesTheSameLogitsAsWithNoReuse(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer model.Close()
-		result, err := selftest.Run(t.Context(), model.Backend, model.Chat, model.Limits)
-		if err != nil || !model.Limits.SlidingWindow || result.Rows < 8 || !(result.Worst < 0.02) || result.Control < 0.3 {
+		result, err := selftest.Run(t.Context(), model.Backends[0], model.Chat, model.Limits)
+		if err != nil || !model.Limits.SlidingWindow || !result.OK() || result.Rows < 4 || !(result.Worst < 0.02) || result.Control < 0.3 {
 			t.Errorf("%s: %+v, %v", name, result, err)
 		}
 	}

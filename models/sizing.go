@@ -16,10 +16,12 @@ const MinContext = 512
 
 // profile is how a kind of device is best used. docs/performance.md has the measurements.
 type profile struct {
-	// cells is the working set. More would slow every fork, which scans the whole cache.
+	// lanes is how many caches take turns on the device.
+	lanes int
+	// cells is the working set of each. More would slow every fork, which scans the whole cache.
 	cells                  int
 	stepTokens, thinTokens int
-	// reserve is left for compute buffers. CUDA takes some of its own in mid-run, and aborts if it cannot.
+	// reserve is left for each lane's compute buffers. CUDA takes some of its own in mid-run, and aborts if it cannot.
 	reserve int64
 	// bfloat16 beats llama.cpp's flash attention on a CPU that multiplies that format natively.
 	bfloat16 bool
@@ -29,11 +31,11 @@ type profile struct {
 
 var (
 	cpuProfile = profile{
-		cells: 4096, stepTokens: 64, thinTokens: 4, reserve: 300 << 20, bfloat16: cpu.X86.HasAVX512BF16,
+		lanes: 1, cells: 4096, stepTokens: 64, thinTokens: 4, reserve: 300 << 20, bfloat16: cpu.X86.HasAVX512BF16,
 		memory: "memory", advice: "close other programs, or use a smaller model or quantization",
 	}
 	gpuProfile = profile{
-		cells: 16384, stepTokens: 1024, thinTokens: 128, reserve: 2 << 30,
+		lanes: 2, cells: 12288, stepTokens: 1024, thinTokens: 128, reserve: 2 << 30,
 		memory: "GPU memory", advice: "free the GPU, use a smaller model or quantization, or run on the CPU with --gpu none",
 	}
 )
@@ -46,18 +48,19 @@ func (p profile) checkFits(what string, need, free int64) error {
 	return fmt.Errorf("%s needs %.1f GB of %s and %.1f GB are free; %s", what, float64(need+p.reserve)/1e9, p.memory, float64(free)/1e9, p.advice)
 }
 
-// limits sizes the cache: as asked for, or else to the working set, less if memory is short.
-func (p profile) limits(shape llama.Shape, bytesPerCell, free int64, asked int) (engine.Limits, error) {
+// limits sizes the cache: as asked for, or else to the working set, less if memory is short. Lanes come second to that.
+func (p profile) limits(shape llama.Shape, bytesPerCell, free int64, asked int) (limits engine.Limits, lanes int, err error) {
 	const granule = 256 // llama.cpp rounds the cache up to this.
 	cells := asked
 	if asked == 0 {
 		cells = max(2*MinContext, int(min(int64(p.cells), (free-p.reserve)/bytesPerCell))/granule*granule)
 	}
-	err := p.checkFits(fmt.Sprintf("beside the model, a context of %d tokens", cells), int64(cells)*bytesPerCell, free)
+	lanes = int(max(1, min(int64(p.lanes), free/(int64(cells)*bytesPerCell+p.reserve))))
+	err = p.checkFits(fmt.Sprintf("beside the model, a context of %d tokens", cells), int64(cells)*bytesPerCell, free)
 	return engine.Limits{
 		Sequences: llama.MaxSequences, Cells: cells, MaxLength: min(cells, cmp.Or(shape.TrainedLength, cells)),
 		StepTokens: min(p.stepTokens, cells), ThinTokens: p.thinTokens, SlidingWindow: shape.SlidingWindow,
-	}, err
+	}, lanes, err
 }
 
 // bytesPerCell is one token's keys and values, in half precision.

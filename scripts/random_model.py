@@ -32,9 +32,13 @@ class Shape:
 GEMMA = Shape("gemma2", "gemma-4", "google-gemma-2-2b-it", 42, 3584, 14336, 16, 8, 256, 8192, window=4096)
 SHAPES = {
     "qwen2.5-7b": Shape("qwen2", "qwen2", "Qwen-Qwen2.5-7B-Instruct", 28, 3584, 18944, 28, 4, 128, 32768),
-    "llama-3.1-8b": Shape("llama", "llama-bpe", "meta-llama-Llama-3.1-8B-Instruct", 32, 4096, 14336, 32, 8, 128, 131072),
+    "llama-3.1-8b": Shape(
+        "llama", "llama-bpe", "meta-llama-Llama-3.1-8B-Instruct", 32, 4096, 14336, 32, 8, 128, 131072
+    ),
     "gemma-2-9b": GEMMA,
-    "tiny-gemma-2": Shape("gemma2", "llama-spm", GEMMA.template, 4, 64, 128, 2, 1, 64, 8192, window=16, quantized=False),
+    "tiny-gemma-2": Shape(
+        "gemma2", "llama-spm", GEMMA.template, 4, 64, 128, 2, 1, 64, 8192, window=16, quantized=False
+    ),
 }
 
 
@@ -76,7 +80,9 @@ class Writer:
     def matrix(self, name: str, rows: int, columns: int, precise: bool = False) -> None:
         """Draw a quantized matrix from a small stock of random blocks, which is quick."""
         if not self.shape.quantized:
-            self.file.add_tensor(name + ".weight", self.random.normal(0, columns**-0.5, (rows, columns)).astype(np.float32))
+            self.file.add_tensor(
+                name + ".weight", self.random.normal(0, columns**-0.5, (rows, columns)).astype(np.float32)
+            )
             return
         # A block holds 256 weights: random bytes, but for its half-precision scales, which must keep activations finite.
         kind = self.gguf.GGMLQuantizationType.Q6_K if precise else self.gguf.GGMLQuantizationType.Q4_K

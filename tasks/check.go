@@ -5,19 +5,6 @@ import (
 
 	"chatie-local/engine"
 	"chatie-local/grammar"
-	"chatie-local/record"
-)
-
-// The ways in which a text can stand to a relation or an event.
-const (
-	stated    = "stated"
-	unrelated = "unrelated"
-)
-
-var (
-	assertions  = []string{stated, record.Negated, record.Alleged, record.Conditional}
-	stances     = append(slices.Clone(assertions), unrelated)
-	stanceShape = grammar.Choice(stances...)
 )
 
 // check asks one question about each candidate, on a branch of its own.
@@ -67,18 +54,8 @@ func (s *sentence) checkStatement(c engine.Conversation, statement *candidate) e
 		return unrelated
 	})
 	claim.check, claim.stageOne = 1-odds[len(assertions)], s.stageOne[statement.kind][claim.label]
-	// The three ways of not being a fact pool their probability, since the harm is in calling any of them one.
-	odds = odds[:len(assertions)]
-	if odds[1]+odds[2]+odds[3] > odds[0] {
-		statement.setAssertion(assertions[1+slices.Index(odds[1:], slices.Max(odds[1:]))])
-	}
+	statement.setAssertion(s.assertionOf(statement, assertions, odds))
 	return err
-}
-
-func (c *candidate) setAssertion(stance string) {
-	if stance != stated {
-		c.attributes = record.Attributes{record.Assertion: stance}
-	}
 }
 
 func (s *sentence) askCheck(c engine.Conversation, about *candidate, text string, options []string, shape grammar.Shape, right func() string) ([]float64, error) {

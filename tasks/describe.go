@@ -67,11 +67,15 @@ func (s *sentence) askAttribute(c engine.Conversation, item *candidate, attribut
 	if err != nil || !answer.Conforms {
 		return nil, err
 	}
+	chosen := answer.Text()
+	if attribute.Name == record.Assertion {
+		chosen = s.assertionOf(item, options, answer.Odds(options))
+	}
 	return func() {
 		if item.attributes == nil {
 			item.attributes = record.Attributes{}
 		}
-		item.attributes[attribute.Name] = answer.Text()
+		item.attributes[attribute.Name] = chosen
 	}, nil
 }
 

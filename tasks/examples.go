@@ -61,6 +61,7 @@ func reviewedWindows(example *record.Record) iter.Seq[document.Window] {
 // writePrompt sets the part's turns: instructions, then as many examples as fit, then the opening of a new text.
 func (p *part) writePrompt(chat *engine.Chat, limit int) (err error) {
 	teacher, examples := p.teacher()
+	p.countWritings(examples)
 	opening, closing := teacher.instructions()+"\n\n", ""
 	if teacher != p {
 		closing = p.words.newLabels + "\n\n" + p.instructions() + "\n\n"

@@ -176,21 +176,8 @@ func usualLongest(sentences []*sentence, k kind) int {
 }
 
 func (f *fitting) ask(ctx context.Context, propose func(*sentence, engine.Conversation) error) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
 	var done atomic.Int64
-	stats, err := f.runner.Run(ctx, func(yield func(engine.Job) bool) {
-		for _, passage := range f.passages {
-			if !yield(engine.Job{Prefix: passage[0].prefix, Talk: func(c engine.Conversation) {
-				if err := f.alongTrunk(c, passage, propose); err != nil {
-					cancel(err)
-				}
-				f.progress(int(done.Add(1)), len(f.passages))
-			}}) {
-				return
-			}
-		}
-	})
+	stats, err := f.askEach(ctx, f.runner, f.passages, func() { f.progress(int(done.Add(1)), len(f.passages)) }, propose)
 	f.stats.Add(stats)
 	return err
 }
@@ -207,7 +194,7 @@ func (f *fitting) learnJudge(k kind) {
 		}
 		for _, c := range s.candidates.of(k) {
 			for _, claim := range c.claims {
-				claim.confidence, found[s.gold.holds(s, c, claim.label)] = c.unfitted(claim), true
+				claim.confidence, found[s.gold.holds(s, c, claim.label)] = s.unfitted(c, claim), true
 			}
 			if complete && c.checked {
 				samples, judged = append(samples, s.sample(c)), append(judged, c)

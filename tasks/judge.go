@@ -25,7 +25,7 @@ func (s *sentence) judgeAll() {
 				continue
 			}
 			for _, claim := range c.claims {
-				claim.confidence = c.unfitted(claim)
+				claim.confidence = s.unfitted(c, claim)
 			}
 		}
 	}
@@ -37,19 +37,6 @@ func (c *candidate) setConfidences(confidences []float64) {
 	for i, claim := range c.claims {
 		claim.confidence = confidences[i]
 	}
-}
-
-// unfitted is a confidence from the model's probabilities alone: the geometric mean of its two opinions, the
-// list and the check, less whatever the grammar had to force. A span listed under one type lends half its
-// strength to the type that the check prefers.
-func (c *candidate) unfitted(of *claim) float64 {
-	if !c.checked {
-		return of.proposal.strength()
-	}
-	if !c.proposed() {
-		return 0
-	}
-	return math.Sqrt((c.strongest().strength() + of.proposal.strength()) / 2 * of.check * c.strongest().fit)
 }
 
 // threshold is the least confidence of an item that is not held back.

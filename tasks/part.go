@@ -21,13 +21,19 @@ type part struct {
 	// roles are those of each event.
 	roles map[string][]string
 	// none is the answer for "no label", spelt unlike any label.
-	none   string
-	turns  []string
-	prefix *engine.Prompt
+	none string
+	// leanings and writings, by entity type, correct unfitted confidences.
+	leanings map[string]float64
+	writings map[string][writings]int
+	turns    []string
+	prefix   *engine.Prompt
 }
 
 func (p *Plan) newPart(labels *schema.Schema) *part {
-	part := &part{Plan: p, schema: labels, none: "none", choices: map[kind]grammar.Shape{}, roles: map[string][]string{}, names: labelNames(labels)}
+	part := &part{
+		Plan: p, schema: labels, none: "none", names: labelNames(labels), choices: map[kind]grammar.Shape{}, roles: map[string][]string{},
+		leanings: map[string]float64{}, writings: map[string][writings]int{},
+	}
 	taken := part.names[entity]
 	for _, e := range labels.Events {
 		part.roles[e.Name] = namesOf(e.Roles, func(role schema.Label) schema.Label { return role })

@@ -1,9 +1,12 @@
 package tasks
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"iter"
 	"slices"
+	"sync"
 
 	"chatie-local/document"
 	"chatie-local/engine"
@@ -28,7 +31,9 @@ type Plan struct {
 	// shown are the sentences in a prompt, which a fit must leave out.
 	shown []string
 	// fitted is empty until Use.
-	fitted Fit
+	fitted   Fit
+	readying sync.Mutex
+	ready    bool
 }
 
 // Passage is consecutive sentences, each of which is shown those before it.
@@ -109,6 +114,25 @@ func (r *Reading) Prefix(part int) *engine.Prompt { return r.plan.parts[part].pr
 func (r *Reading) Talk(part int, c engine.Conversation) error {
 	r.sentences[part] = r.plan.parts[part].newSentences(r.passage)
 	return r.plan.alongTrunk(c, r.sentences[part], (*sentence).talk)
+}
+
+// askEach runs passages of the plan's own, and calls done after each.
+func (p *Plan) askEach(ctx context.Context, runner engine.Runner, passages [][]*sentence, done func(),
+	ask func(*sentence, engine.Conversation) error,
+) (engine.Stats, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	var jobs []engine.Job
+	for _, passage := range passages {
+		jobs = append(jobs, engine.Job{Prefix: passage[0].prefix, Talk: func(c engine.Conversation) {
+			if err := p.alongTrunk(c, passage, ask); err != nil {
+				cancel(err)
+			}
+			done()
+		}})
+	}
+	stats, err := runner.Run(ctx, slices.Values(jobs))
+	return stats, cmp.Or(err, context.Cause(ctx))
 }
 
 // alongTrunk shows the model each sentence once, as a turn of its own, and forks after it for its questions.

@@ -85,7 +85,11 @@ func (s *sentence) ask(c engine.Conversation, question engine.Question, right fu
 
 // askList asks for a list, and reports one that its limit ended.
 func (s *sentence) askList(c engine.Conversation, text string, item grammar.Shape, right func() []string) ([]engine.Value, error) {
-	question := engine.Question{Text: text + ":", Shape: grammar.List(item, maxItems), Lenience: lenience}
+	return s.askLeniently(c, text, item, s.learns, right) // Only a fitted judge reliably rejects what lenience adds.
+}
+
+func (s *sentence) askLeniently(c engine.Conversation, text string, item grammar.Shape, lenient bool, right func() []string) ([]engine.Value, error) {
+	question := engine.Question{Text: text + ":", Shape: grammar.List(item, maxItems), Lenience: lenience * indicator(lenient)}
 	answer, err := s.ask(c, question, func() string { return array(distinct(right())...) })
 	if err != nil {
 		return nil, err

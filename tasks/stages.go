@@ -37,7 +37,7 @@ func (s *sentence) askStageOne(c engine.Conversation, k kind) (found []string, e
 	names := s.names[k]
 	s.lesson.enter(stageOneLine)
 	defer s.lesson.enter(stageTwoLine)
-	items, err := s.askList(c, s.words.stageOne[s.Wording][k], s.choices[k], func() (quoted []string) {
+	items, err := s.askLeniently(c, s.words.stageOne[s.Wording][k], s.choices[k], true, func() (quoted []string) {
 		for _, label := range s.gold.of(k) {
 			quoted = append(quoted, grammar.Quote(label.name))
 		}

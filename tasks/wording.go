@@ -9,6 +9,8 @@ type language struct {
 	openings [Wordings]string
 	stageOne [Wordings]map[kind]string
 
+	// neutral is a sentence that names nothing. The words between underscores are checked.
+	neutral                                   string
 	text, noted, newLabels, exclude, roles    string
 	headings                                  map[kind]string
 	entityLines, relationLines, tripleLines   string
@@ -32,7 +34,8 @@ var english = language{
 		{entity: "Entity types present", relation: "Relations present", event: "Events present"},
 		{entity: "Which types occur", relation: "Which relations hold", event: "Which events happen"},
 	},
-	text: "Text:", noted: "Noted.", newLabels: "From now on, use these labels instead.", exclude: "Not:", roles: "Roles:",
+	neutral: "_Perhaps_ the _matter_ will be _raised_ again, in _some other way_.",
+	text:    "Text:", noted: "Noted.", newLabels: "From now on, use these labels instead.", exclude: "Not:", roles: "Roles:",
 	headings: map[kind]string{entity: "Entity types:", relation: "Relations:", event: "Events:"},
 	entityLines: `"%s:" lists the entity types that occur in the text. A line that starts with a type lists every entity of that type. ` +
 		`A line that starts with a quoted phrase gives its type, or %s if it is not a whole entity of these types.`,
@@ -65,7 +68,8 @@ var chinese = language{
 		{entity: "出现的实体类型", relation: "出现的关系", event: "出现的事件"},
 		{entity: "有哪些类型", relation: "有哪些关系", event: "发生了哪些事件"},
 	},
-	text: "文本:", noted: "收到。", newLabels: "从现在起，改用以下标签。", exclude: "不包括:", roles: "角色:",
+	neutral: "_也许_这件_事情_以后还会用_别的方式_再次_提起_。",
+	text:    "文本:", noted: "收到。", newLabels: "从现在起，改用以下标签。", exclude: "不包括:", roles: "角色:",
 	headings:      map[kind]string{entity: "实体类型:", relation: "关系:", event: "事件:"},
 	entityLines:   `"%s:"列出文本中出现的实体类型。以类型开头的行列出该类型的所有实体。以带引号的短语开头的行给出它的类型；若它不是这些类型的完整实体，则写%s。`,
 	relationLines: `"%s:"列出文本提到的关系。以关系开头的行列出具有该关系的所有[X, Y]。`,

@@ -35,6 +35,8 @@ func (w *work) generate(manyTypes bool, count int) error {
 		return err
 	}
 	labels.EntityTypes = slices.DeleteFunc(labels.EntityTypes, func(t schema.EntityType) bool { return fillers[t.Name] == nil })
+	labels.Examples = nil
+	labels.Relations = slices.DeleteFunc(labels.Relations, func(r schema.Relation) bool { return fillers[r.ObjectType] == nil })
 	if manyTypes {
 		for name := range strings.FieldsSeq(`drug disease gene protein enzyme virus symptom procedure statute treaty verdict patent
 			licence vessel aircraft vehicle weapon tool material mineral planet star river mountain animal plant food colour language

@@ -7,6 +7,7 @@ import urllib.request
 from typing import Any
 
 import langextract as lx
+from langextract.prompt_validation import PromptValidationLevel
 from langextract.providers.openai import OpenAILanguageModel
 
 
@@ -26,12 +27,14 @@ def main() -> None:
     def extract(texts: list[str]) -> list[list[list[str]]]:
         results: Any = lx.extract(
             [lx.data.Document(text) for text in texts],
-            prompt_description="Extract the entities of these types, in order and exactly as written:\n" + "\n".join(job["labels"]),
+            prompt_description="Extract the entities of these types, in order and exactly as written:\n"
+            + "\n".join(job["labels"]),
             examples=examples,
             model=model,
             batch_length=4 * slots,
             max_workers=slots,
             resolver_params={"suppress_parse_errors": True},
+            prompt_validation_level=PromptValidationLevel.OFF,  # It fails on an example that holds nothing.
             show_progress=False,
         )
         return [[[e.extraction_class, e.extraction_text] for e in result.extractions or []] for result in results]

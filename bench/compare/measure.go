@@ -112,7 +112,11 @@ func (m *measurement) throughAPI(runner engine.Runner) (*chatie.Task, extract, e
 		}
 		return results, nil
 	}
-	_, err = run(m.work.examples[:1])
+	warmUp := m.work.examples[:1]
+	if m.onGPU() { // Enough to reach every lane and slot, and to load the kernels for large batches.
+		warmUp = slices.Repeat(m.work.examples, 64/len(m.work.examples))
+	}
+	_, err = run(warmUp)
 	return task, run, err
 }
 
@@ -123,11 +127,11 @@ func (m *measurement) measureOurs() (err error) {
 			return err
 		}
 	}
-	backend := m.model.Backend
-	if m.replay {
-		backend = scripted.Follow(backend, m.chat(), scripted.BySentence(m.work.lines))
+	backends := slices.Clone(m.model.Backends)
+	for i := 0; m.replay && i < len(backends); i++ {
+		backends[i] = scripted.Follow(backends[i], m.chat(), scripted.BySentence(m.work.lines))
 	}
-	running := engine.New(backend, m.model.Limits)
+	running := engine.NewLanes(backends, m.model.Limits)
 	defer func() { err = errors.Join(err, running.Close()) }()
 	task, run, err := m.throughAPI(running)
 	for _, form := range m.forms {

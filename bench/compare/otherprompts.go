@@ -35,8 +35,12 @@ func paperMethod(w *work) method {
 				present = append(present, row[0])
 			}
 		}
-		found, err := ask(fmt.Sprintf("Here is a sentence: \"%s\"\n\nHere is a list of types: [%s]\n\nWhich of these types does the sentence contain? "+
-			"If it contains none, answer: none. Answer as a list, such as [type 1, type 2].", r.Text, strings.Join(described, ", ")),
+		list := "Here is a list of types: [" + strings.Join(described, ", ") + "]\n\n"
+		if slices.ContainsFunc(w.examples[1:], func(example record.Record) bool { return example.ID == r.ID }) {
+			list = "" // Once is enough for the examples, and spares the server a long prefix.
+		}
+		found, err := ask(fmt.Sprintf("Here is a sentence: \"%s\"\n\n%sWhich of these types does the sentence contain? "+
+			"If it contains none, answer: none. Answer as a list, such as [type 1, type 2].", r.Text, list),
 			"["+strings.Join(present, ", ")+"]", map[string]any{"n_predict": 64})
 		for _, name := range names {
 			if err != nil || !slices.Contains(strings.FieldsFunc(strings.ReplaceAll(found, ", ", ","), func(r rune) bool { return strings.ContainsRune("[],'\"\n", r) }), name) {

@@ -46,6 +46,9 @@ func (b *bench) newWork(name string) (w *work, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if fromFiles && b.replay { // With the answers given, it does no harm to time the examples too.
+		w.gold = append(w.gold, w.request.Examples...)
+	}
 	w.gold = w.gold[:min(len(w.gold), b.sentences)]
 	w.request.Language = document.Language(w.gold[0].Text)
 	if w.settings, err = w.request.Settings(); err != nil {
@@ -61,7 +64,9 @@ func (b *bench) newWork(name string) (w *work, err error) {
 	}
 	w.prefixTokens = len(prefix.Tokens())
 	w.pickExamples(strings.Join(plan.Prompts()[0], "\n") + "\n")
-	w.lines, err = oracle.Lines(w.request, b.chat(), b.model.Limits.MaxLength, w.gold...)
+	if b.replay {
+		w.lines, err = oracle.Lines(w.request, b.chat(), b.model.Limits.MaxLength, slices.Concat(w.gold, w.examples, w.in(oneLong))...)
+	}
 	return w, err
 }
 

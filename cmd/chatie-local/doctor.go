@@ -31,7 +31,7 @@ func runDoctor(c *cli.Context) error {
 	}
 	defer model.Close()
 	w := c.App.Writer
-	fmt.Fprintf(w, "Model:    %s\nDevice:   %s\nContext:  %d tokens\n", model.Name, model.Device, model.Limits.Cells)
+	fmt.Fprintf(w, "Model:    %s\nDevice:   %s\nCache:    %d x %d tokens\n", model.Name, model.Device, len(model.Backends), model.Limits.Cells)
 	if model.Warning != "" {
 		fmt.Fprintln(w, "Warning: ", model.Warning)
 	}
@@ -39,14 +39,18 @@ func runDoctor(c *cli.Context) error {
 	if layers > 0 {
 		fmt.Fprintf(w, "Layers:   %d of %d on the GPU\n", offloaded, layers)
 	}
-	result, err := selftest.Run(c.Context, model.Backend, model.Chat, model.Limits)
-	if err != nil {
-		return err
+	sound := offloaded == layers
+	for _, backend := range model.Backends {
+		result, err := selftest.Run(c.Context, backend, model.Chat, model.Limits)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(w, "Forking:  moves %d rows of logits by at most %.2f%%; a change of batch size by %.2f%%, and another text by %.0f%%\n",
+			result.Rows, 100*result.Worst, 100*result.Rounding, 100*result.Control)
+		sound = sound && result.OK()
 	}
 	fmt.Fprintf(w, "Memory:   %.1f GB after full batches\n", float64(model.UsedBytes())/1e9)
-	fmt.Fprintf(w, "Forking:  %d rows of logits are within %.2f%% of the same rows computed alone; other rows differ by %.0f%%\n",
-		result.Rows, 100*result.Worst, 100*result.Control)
-	if !(result.Worst <= selftest.Tolerance) || offloaded < layers {
+	if !sound {
 		return errors.New("the model does not compute correctly here; update the GPU driver, or run with --gpu none")
 	}
 	fmt.Fprintln(w, "All is well.")

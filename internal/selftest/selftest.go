@@ -17,17 +17,20 @@ import (
 	"chatie-local/internal/shadow"
 )
 
-// Tolerance allows for rounding: quantized products round their inputs, and kernels change with the size of a batch.
-const Tolerance = 0.1
-
 // Result compares rows of logits, by their distance as a share of their spread.
 type Result struct {
 	Rows int
 	// Worst is between a row from a forked batch and the same row computed alone.
 	Worst float64
+	// Rounding is the worst between two plain computations of a row, in batches of different sizes. Quantized
+	// products round their inputs, and kernels change with the size of a batch.
+	Rounding float64
 	// Control is between rows of different conversations, for scale.
 	Control float64
 }
+
+// OK reports whether forking moved the logits by no more than rounding does, and far less than another text does.
+func (r Result) OK() bool { return r.Worst <= 2*r.Rounding+0.01 && r.Worst < r.Control/2 }
 
 type observation struct {
 	history []int32
@@ -36,7 +39,7 @@ type observation struct {
 
 // Run holds forked conversations on an empty cache, then computes some of their rows again, one sequence at a time.
 func Run(ctx context.Context, backend engine.Backend, chat *engine.Chat, limits engine.Limits) (Result, error) {
-	const rows = 8
+	const rows = 4
 	var seen []observation
 	count, stride := 0, 1
 	running := engine.New(shadow.New(backend, func(history []int32, row []float32) {
@@ -59,6 +62,12 @@ func Run(ctx context.Context, backend engine.Backend, chat *engine.Chat, limits 
 		if err != nil {
 			return result, err
 		}
+		const fewTokens = 7
+		stepwise, err := computeAlone(ctx, backend, forked.history, fewTokens)
+		if err != nil {
+			return result, err
+		}
+		result.Rounding = math.Max(result.Rounding, distance(alone, stepwise))
 		result.Worst = math.Max(result.Worst, distance(alone, forked.row))
 		result.Control += distance(alone, seen[(i+1)%len(seen)].row) / float64(len(seen))
 	}

@@ -4,6 +4,7 @@ package textfile
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 	"strings"
 	"unicode/utf8"
@@ -37,6 +38,17 @@ func Decode(r io.Reader, named encoding.Encoding) io.Reader {
 // Valid reports whether text came out of Decode whole. NUL marks a binary file, or UTF-16 with no BOM.
 func Valid(text string) bool {
 	return utf8.ValidString(text) && strings.IndexByte(text, 0) < 0
+}
+
+// IsPlainlyUTF8 reports whether all of r is valid UTF-8 with a character beyond ASCII, as text in another encoding almost never is.
+func IsPlainlyUTF8(r io.Reader) (beyondASCII bool) {
+	for source := bufio.NewReader(r); ; {
+		char, size, err := source.ReadRune()
+		if err != nil || char == 0 || char == utf8.RuneError && size == 1 {
+			return beyondASCII && errors.Is(err, io.EOF)
+		}
+		beyondASCII = beyondASCII || size > 1
+	}
 }
 
 // strict exposes a decoder's failures, which it would hide behind U+FFFD.

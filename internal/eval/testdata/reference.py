@@ -35,14 +35,8 @@ def random_tag(rng: random.Random, positions: str) -> str:
 
 
 def tag_case(rng: random.Random, positions: str) -> dict[str, object]:
-    gold = [
-        [random_tag(rng, positions) for _ in range(rng.randint(1, 12))]
-        for _ in range(8)
-    ]
-    predicted = [
-        [tag if rng.random() < 0.8 else random_tag(rng, positions) for tag in tags]
-        for tags in gold
-    ]
+    gold = [[random_tag(rng, positions) for _ in range(rng.randint(1, 12))] for _ in range(8)]
+    predicted = [[tag if rng.random() < 0.8 else random_tag(rng, positions) for tag in tags] for tags in gold]
     return {
         "gold": [" ".join(tags) for tags in gold],
         "predicted": [" ".join(tags) for tags in predicted],
@@ -58,22 +52,12 @@ def ratio_case(rng: random.Random) -> dict[str, object]:
 
 
 def json_rows(cases: list[dict[str, object]]) -> str:
-    return (
-        "[\n"
-        + ",\n".join(json.dumps(case, ensure_ascii=False) for case in cases)
-        + "\n]"
-    )
+    return "[\n" + ",\n".join(json.dumps(case, ensure_ascii=False) for case in cases) + "\n]"
 
 
 def main() -> None:
     rng = random.Random(1)
-    tags = json_rows(
-        [
-            tag_case(rng, positions)
-            for positions in ("BI", "I", "IE", "BIES")
-            for _ in range(6)
-        ]
-    )
+    tags = json_rows([tag_case(rng, positions) for positions in ("BI", "I", "IE", "BIES") for _ in range(6)])
     ratios = json_rows([ratio_case(rng) for _ in range(150)])
     versions = json.dumps({name: version(name) for name in ("seqeval", "rapidfuzz")})
     text = f'{{"versions": {versions},\n"tags": {tags},\n"ratios": {ratios}}}\n'
