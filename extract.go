@@ -70,6 +70,10 @@ func (f *feeder) collect(yield func(*record.Record, error) bool) error {
 		if next == nil {
 			return err
 		}
+		if next.reached != nil {
+			close(next.reached)
+			continue
+		}
 		if result == nil {
 			result, reported = f.task.newRecord(next), 0
 		}
@@ -140,7 +144,7 @@ func (f *feeder) add(result *record.Record, p *piece) error {
 			}
 		}
 	}
-	result.Items.Append(p.found.Items)
+	result.Append(p.found.Items)
 	result.Candidates.Append(p.found.Candidates)
 	result.Problems = append(result.Problems, p.found.Problems...)
 	if result.Answers != nil {

@@ -37,6 +37,9 @@ type piece struct {
 	finished   chan struct{}
 	traces     []*tasks.Trace
 	found      tasks.Findings
+
+	// reached, if set, makes the piece a barrier. It is closed when all before it are finished.
+	reached chan struct{}
 }
 
 // feeder turns documents into jobs for the model, and into pieces that put the answers back in order.
@@ -109,7 +112,15 @@ func (f *feeder) ready(plan *tasks.Plan) bool {
 	if slices.Contains(f.readied, plan) {
 		return true
 	}
-	if f.readied = append(f.readied, plan); !f.yield(engine.Pause) {
+	// They wait for what is under way, or timing would decide which batches they share.
+	f.readied = append(f.readied, plan)
+	barrier := &piece{reached: make(chan struct{})}
+	if !f.send(barrier) || !f.handOver() || !f.yield(engine.Pause) {
+		return false
+	}
+	select {
+	case <-barrier.reached:
+	case <-f.ctx.Done():
 		return false
 	}
 	work, err := plan.Ready(f.ctx, f.task.x.model.Runner)

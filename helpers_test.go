@@ -116,18 +116,18 @@ func wantItems(t *testing.T, result *record.Record, want ...string) {
 		add(show(e.Mention), e.Attributes)
 	}
 	for _, r := range result.Relations {
-		text := show(r.Subject) + " -" + r.Predicate + "-> " + show(r.Object)
+		parts := []string{show(r.Subject) + " -" + r.Predicate + "-> " + show(r.Object)}
 		for name, value := range r.Qualifiers {
-			text += "; " + name + ": " + show(value)
+			parts = append(parts, name+": "+show(value))
 		}
-		add(text, r.Attributes)
+		add(strings.Join(parts, "; "), r.Attributes)
 	}
 	for _, e := range result.Events {
-		text := e.Type + " " + show(*e.Trigger)
+		parts := []string{e.Type + " " + show(*e.Trigger)}
 		for _, argument := range e.Arguments {
-			text += "; " + argument.Role + ": " + show(argument.Mention)
+			parts = append(parts, argument.Role+": "+show(argument.Mention))
 		}
-		add(text, e.Attributes)
+		add(strings.Join(parts, "; "), e.Attributes)
 	}
 	if !slices.Equal(got, want) || result.Status != record.OK {
 		t.Errorf("status %s %q\ngot  %q\nwant %q", result.Status, result.Problems, got, want)

@@ -34,7 +34,7 @@ func (x *Extractor) Prepare(ctx context.Context, request Request) (*Task, error)
 	}
 	t := &Task{x: x, request: request, plans: map[string]func() (*tasks.Plan, error){}}
 	t.stats.Device, t.stats.LoadSeconds = x.model.Device, x.loadTime.Seconds()
-	identity := []any{tasks.Revision, x.model.Digest, x.model.Context, settings, request.Language}
+	identity := []any{tasks.Revision, x.model.Digest, settings, request.Language}
 	languages := []string{"en", "zh"}
 	if request.Language != "" {
 		languages = []string{request.Language}
@@ -58,7 +58,7 @@ func (x *Extractor) Prepare(ctx context.Context, request Request) (*Task, error)
 			if err != nil {
 				return nil, err
 			}
-			identity = append(identity, sentences)
+			identity = append(identity, t.main.Prompts(), sentences)
 		}
 	}
 	t.fingerprint = digest(identity...)

@@ -93,6 +93,15 @@ func TestAFindingCarriesItsAssertion(t *testing.T) {
 	wantItems(t, extractGold(t, chatie.Request{Schema: must(schema.Load("clinical"))}, gold), "problem pneumonia@15-24[assertion:absent]")
 }
 
+func TestAClaimWhoseCheckCannotBeReadIsHeldBack(t *testing.T) {
+	request, _ := labelled(record.RE, prescriptions)
+	request.Constrain = engine.None
+	extractor := writing(t, `Relations: ["takes"]`, `takes (X takes Y): [["Olu","Tavex"]]`, `Claim "Olu takes Tavex": negated`)
+	if result := extract(t, extractor, "Olu never took Tavex.", request); len(result.Relations) != 0 || len(result.Candidates.Relations) != 1 || result.Status != record.Incomplete {
+		t.Errorf("got %+v", result)
+	}
+}
+
 func TestEveryStrategyServesEveryTask(t *testing.T) {
 	for task, count := range map[record.Task]int{record.NER: 4, record.RE: 2, record.EE: 2, record.KG: 6} {
 		request, gold := labelled(task, strings.Replace(prescriptions, "admitted. She", "admitted, and", 1))

@@ -25,6 +25,8 @@ type Options struct {
 	// TextField and IDField are gjson paths in JSONL, and column names in CSV.
 	TextField, IDField string
 	Stdin              io.Reader
+	// Outputs are the run's own files and folders, which a folder of inputs may hold.
+	Outputs []string
 }
 
 // Inputs are the files of a run.
@@ -52,6 +54,11 @@ func Find(paths []string, opts Options) (*Inputs, error) {
 		}
 	}
 	f := finder{Inputs: in, seen: map[string]bool{}}
+	for _, path := range opts.Outputs {
+		if info, err := os.Stat(path); err == nil {
+			f.outputs = append(f.outputs, info)
+		}
+	}
 	for _, path := range paths {
 		if err := f.addNamed(path); err != nil {
 			return nil, err
@@ -66,6 +73,7 @@ func Find(paths []string, opts Options) (*Inputs, error) {
 type finder struct {
 	*Inputs
 	seen      map[string]bool
+	outputs   []os.FileInfo
 	hasStream bool
 }
 
@@ -99,6 +107,7 @@ func (f *finder) addFolder(folder string, inside []os.FileInfo) {
 		path := filepath.Join(folder, entry.Name())
 		info, err := os.Stat(path)
 		switch {
+		case err == nil && slices.ContainsFunc(f.outputs, func(output os.FileInfo) bool { return os.SameFile(output, info) }):
 		case strings.HasPrefix(entry.Name(), ".") || strings.HasPrefix(entry.Name(), "~$"):
 			f.Skipped = append(f.Skipped, path) // Hidden files and Word's lock files.
 		case err != nil:

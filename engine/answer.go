@@ -52,7 +52,7 @@ func (a *Answer) parse(written string, shape grammar.Shape) {
 	json.Index = start
 	a.Written, a.Valid = written, gjson.Valid(written[start:end])
 	a.Conforms = a.Valid && shape.Fits(json)
-	if a.Value.answer = a; a.Conforms {
+	if a.answer = a; a.Conforms {
 		a.json = json
 	}
 }

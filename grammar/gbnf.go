@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -63,12 +64,12 @@ func (s span) gbnf(rules *ruleSet) string {
 		var starts []string
 		for index, units := range s.source.units {
 			rest := ""
-			for i := len(units) - 1; i >= 0; i-- {
-				text := terminal(escape(s.source.texts[index][units[i].start:units[i].end]))
+			for i, u := range slices.Backward(units) {
+				text := terminal(escape(s.source.texts[index][u.start:u.end]))
 				if lowered := uncapitalised(s.source.texts[index]); i == 0 && lowered != "" {
-					text = "(" + text + " | " + terminal(lowered[:units[i].end]) + ")"
+					text = "(" + text + " | " + terminal(lowered[:u.end]) + ")"
 				}
-				if units[i].blank {
+				if u.blank {
 					rest = text + " " + rest
 					continue
 				}

@@ -38,7 +38,7 @@ func idleNVIDIACard(library string) string {
 	if err != nil {
 		return ""
 	}
-	defer purego.Dlclose(handle) //nolint:errcheck // Nothing depends on it.
+	defer purego.Dlclose(handle)
 	var (
 		start, stop func() int32
 		find        func(index uint32, card *uintptr) int32

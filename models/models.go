@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"chatie-local/engine"
 	"chatie-local/internal/llama"
@@ -101,7 +102,7 @@ func (m *Model) prepare(profile profile, free int64, cells int) (err error) {
 	for range lanes {
 		lane, err := m.weights.NewContext(llama.ContextOptions{
 			Cells: m.Limits.Cells, Batch: max(m.Limits.StepTokens, llama.MaxSequences),
-			Threads: runtime.GOMAXPROCS(0), BFloat16: profile.bfloat16,
+			Threads: runtime.GOMAXPROCS(0), BFloat16: profile.bfloat16, PlainAttention: profile.bfloat16 || breaksFlashAttention(m.weights),
 		})
 		if err != nil {
 			return fmt.Errorf("there is no room for a context of %d tokens; lower --context, or %s: %w", m.Limits.Cells, profile.advice, err)
@@ -117,6 +118,14 @@ func checkArchitecture(model *llama.Model) error {
 	}
 	return fmt.Errorf("its architecture, %s, keeps state that cannot be forked for each question; "+
 		"use a plain transformer such as Qwen2.5, Qwen3, Llama 3.1, Mistral or Gemma 2", model.Metadata("general.architecture"))
+}
+
+// breaksFlashAttention is true of a model that caps its attention logits and has heads of an unusual width.
+// llama.cpp accepts it for flash attention on CUDA, but compiles no such kernel, and aborts.
+func breaksFlashAttention(model *llama.Model) bool {
+	architecture := model.Metadata("general.architecture")
+	capped := architecture == "gemma2" || model.Metadata(architecture+".attn_logit_softcapping") != ""
+	return capped && !slices.Contains([]int{128, 256, 512}, headWidth(model, "key"))
 }
 
 // Offloaded counts the layers on the GPU, and all layers. Both are 0 on the CPU.

@@ -87,6 +87,9 @@ func TestSlidingWindowGivesTheSameLogitsAsWithNoReuse(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer model.Close()
+		if !breaksFlashAttention(model.weights) {
+			t.Error("its heads are 64 wide, which CUDA has no capped kernel for")
+		}
 		result, err := selftest.Run(t.Context(), model.Backends[0], model.Chat, model.Limits)
 		if err != nil || !model.Limits.SlidingWindow || !result.OK() || result.Rows < 4 || !(result.Worst < 0.02) || result.Control < 0.3 {
 			t.Errorf("%s: %+v, %v", name, result, err)

@@ -23,7 +23,7 @@ type profile struct {
 	stepTokens, thinTokens int
 	// reserve is left for each lane's compute buffers. CUDA takes some of its own in mid-run, and aborts if it cannot.
 	reserve int64
-	// bfloat16 beats llama.cpp's flash attention on a CPU that multiplies that format natively.
+	// bfloat16, with plain attention, beats llama.cpp's flash attention on a CPU that multiplies that format natively.
 	bfloat16 bool
 	// memory and advice word the refusal of a model that does not fit.
 	memory, advice string
@@ -66,9 +66,10 @@ func (p profile) limits(shape llama.Shape, bytesPerCell, free int64, asked int) 
 // bytesPerCell is one token's keys and values, in half precision.
 func bytesPerCell(model *llama.Model) int64 {
 	shape := model.Shape()
-	length := func(kind string) int {
-		stated, _ := strconv.Atoi(model.Metadata(model.Metadata("general.architecture") + ".attention." + kind + "_length"))
-		return cmp.Or(stated, shape.Width/max(1, shape.Heads))
-	}
-	return max(1, int64(shape.Layers*shape.KVHeads*(length("key")+length("value"))*2))
+	return max(1, int64(shape.Layers*shape.KVHeads*(headWidth(model, "key")+headWidth(model, "value"))*2))
+}
+
+func headWidth(model *llama.Model, kind string) int {
+	stated, _ := strconv.Atoi(model.Metadata(model.Metadata("general.architecture") + ".attention." + kind + "_length"))
+	return cmp.Or(stated, model.Shape().Width/max(1, model.Shape().Heads))
 }

@@ -94,7 +94,7 @@ func askAssertions(b *testing.B, runner engine.Runner, model *models.Model, name
 	}
 	var passages [][]*sentence
 	for i := range examples {
-		passages = append(passages, plan.parts[0].placeExample(&examples[i])...)
+		passages = slices.AppendSeq(passages, plan.parts[0].placeExample(&examples[i]))
 	}
 	_, err = plan.askEach(b.Context(), runner, passages, func() {}, func(s *sentence, c engine.Conversation) error {
 		for _, l := range s.gold.of(k) {

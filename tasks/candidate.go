@@ -33,6 +33,8 @@ type candidate struct {
 	// checked says that the check was asked, and sketch is the model's state at that question.
 	checked bool
 	sketch  []float32
+	// unanswered says that the check or an attribute got no answer. The item might be denied, so it is held back.
+	unanswered bool
 
 	attributes record.Attributes
 	qualifiers map[string]record.Mention

@@ -64,7 +64,7 @@ func (s *sentence) askCheck(c engine.Conversation, about *candidate, text string
 	if err != nil {
 		return make([]float64, len(options)), err
 	}
-	about.checked, about.sketch = answer.Conforms, answer.Sketch
+	about.checked, about.unanswered, about.sketch = answer.Conforms, !answer.Conforms, answer.Sketch
 	return answer.Odds(options), nil
 }
 

@@ -1,7 +1,6 @@
 package tasks
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 	"strconv"
@@ -108,43 +107,4 @@ func (s *sentence) pairCues(subject, object grammar.Place) []fit.Feature {
 		cues = append(cues, fit.Named(1/float64(1+len(between)/4), order, "between", w.lower))
 	}
 	return cues
-}
-
-// Spotting adds at most maxSpotted checks a list, for spans with at least spottedFloor of a chance.
-const (
-	maxSpotted   = 5
-	spottedFloor = 0.06
-)
-
-// spot adds the spans that look like the examples' but that the model did not list. The check then decides.
-func (s *sentence) spot(list *candidates, k kind) {
-	spotter := s.fitted.Spotters[k]
-	if spotter == nil {
-		return
-	}
-	type spotted struct {
-		place grammar.Place
-		odds  float64
-	}
-	var found []spotted
-	for _, place := range s.spansUpTo(s.fitted.Longest[k]) {
-		if odds := fit.Sigmoid(spotter.Score(s.spanCues(place))); odds >= spottedFloor && list.at(k, place) == nil {
-			found = append(found, spotted{place, odds})
-		}
-	}
-	slices.SortStableFunc(found, func(a, b spotted) int { return cmp.Compare(b.odds, a.odds) })
-	for _, span := range found[:min(len(found), maxSpotted)] {
-		list.span(k, span.place)
-	}
-}
-
-// spansUpTo lists the sentence's spans of at most so many words.
-func (s *sentence) spansUpTo(length int) (places []grammar.Place) {
-	words := s.wordsOf()[0]
-	for i, first := range words {
-		for _, last := range words[i:min(len(words), i+length)] {
-			places = append(places, grammar.Place{Start: first.place.Start, End: last.place.End})
-		}
-	}
-	return places
 }

@@ -65,7 +65,7 @@ func (s *sentence) askAttribute(c engine.Conversation, item *candidate, attribut
 		return "" // An example that does not give the attribute does not teach it.
 	})
 	if err != nil || !answer.Conforms {
-		return nil, err
+		return func() { item.unanswered = true }, err
 	}
 	chosen := answer.Text()
 	if attribute.Name == record.Assertion {

@@ -31,15 +31,18 @@ type demonstration struct {
 }
 
 // placeExample splits an example into passages and places its labels.
-func (p *part) placeExample(example *record.Record) (passages [][]*sentence) {
-	for passage := range p.group(reviewedWindows(example)) {
-		sentences := p.newSentences(passage)
-		for _, s := range sentences {
-			s.place(example)
+func (p *part) placeExample(example *record.Record) iter.Seq[[]*sentence] {
+	return func(yield func([]*sentence) bool) {
+		for passage := range p.group(reviewedWindows(example)) {
+			sentences := p.newSentences(passage)
+			for _, s := range sentences {
+				s.place(example)
+			}
+			if !yield(sentences) {
+				return
+			}
 		}
-		passages = append(passages, sentences)
 	}
-	return passages
 }
 
 // reviewedWindows leaves out the sentences that nobody labelled.
@@ -143,8 +146,11 @@ func (p *part) borrow() (teacher *part, examples []record.Record) {
 func (p *part) choose(examples []record.Record) (chosen []demonstration) {
 	var pool []demonstration
 	common := map[string]float64{}
-	for i := 0; i < len(examples) && len(pool) < maxConsidered; i++ {
-		for _, passage := range p.placeExample(&examples[i]) {
+	for i, considered := 0, 0; i < len(examples) && considered < maxConsidered; i++ {
+		for passage := range p.placeExample(&examples[i]) {
+			if considered += len(passage); considered > maxConsidered {
+				break
+			}
 			lessons := passage[0].lessons()
 			for _, lesson := range lessons {
 				common[lesson]++

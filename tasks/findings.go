@@ -66,7 +66,7 @@ func (s *sentence) write(found *Findings, reported, arguments candidates) {
 	slices.SortStableFunc(reported, func(a, b *candidate) int { return cmp.Compare(b.best().confidence, a.best().confidence) })
 	var kept candidates
 	for _, c := range reported {
-		if c.best().confidence >= s.threshold(c.kind) && !slices.ContainsFunc(kept, c.clashes) {
+		if c.best().confidence >= s.threshold(c.kind) && !c.unanswered && !slices.ContainsFunc(kept, c.clashes) {
 			kept = append(kept, c)
 		}
 	}

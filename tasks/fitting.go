@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 
 	"chatie-local/engine"
-	"chatie-local/grammar"
 	"chatie-local/internal/fit"
 )
 
@@ -16,7 +15,7 @@ const (
 	minFitSentences = 40
 	// FitSample is how many sentences a run fits on by itself.
 	FitSample = 150
-	// maxSpotterSentences bounds the memory of a fit, which holds every span of these.
+	// maxSpotterSentences bounds the time that a fit spends on them.
 	maxSpotterSentences = 2000
 )
 
@@ -64,22 +63,33 @@ func (p *Plan) Fit(ctx context.Context, runner engine.Runner, limit int, progres
 	f := &fitting{Plan: p, runner: runner, progress: progress, result: Fit{
 		Judges: map[kind]*fit.Judge{}, Spotters: map[kind]fit.Logistic{}, Longest: map[kind]int{},
 	}}
-	f.learnSpotters(f.sample(limit))
-	if p.pairsEntities { // Pairs are made from judged entities, so the entities' judge comes first.
-		if err := f.ask(ctx, ner.propose); err != nil {
-			return Fit{}, f.stats, err
-		}
-		f.learnJudge(entity)
+	kinds := kindsInOrder
+	err := untilDone(ctx, func() { f.learnSpotters(f.sample(limit)) })
+	if err == nil && p.pairsEntities { // Pairs are made from judged entities, so the entities' judge comes first.
+		kinds, err = kinds[1:], f.askAndLearn(ctx, ner.propose, kinds[:1])
 	}
-	if err := f.ask(ctx, p.task.propose); err != nil {
+	if err == nil {
+		err = f.askAndLearn(ctx, p.task.propose, kinds)
+	}
+	if err != nil {
 		return Fit{}, f.stats, err
 	}
-	for _, k := range kindsInOrder {
-		if k != entity || !p.pairsEntities {
-			f.learnJudge(k)
-		}
-	}
 	return f.result, f.stats, nil
+}
+
+// untilDone stops waiting for seconds of arithmetic when ctx ends. What the work touches must then be dropped.
+func untilDone(ctx context.Context, work func()) error {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work()
+	}()
+	select {
+	case <-done:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
 }
 
 // sample sets the passages to ask about, and returns more for the spotters, which need no model.
@@ -88,10 +98,10 @@ func (f *fitting) sample(limit int) (all []*sentence) {
 	for _, part := range f.parts {
 		asked, placed := 0, 0
 		for _, index := range order {
-			if limit > 0 && placed >= maxSpotterSentences {
-				break
-			}
-			for _, passage := range part.placeExample(&f.Examples[index]) {
+			for passage := range part.placeExample(&f.Examples[index]) {
+				if limit > 0 && placed >= maxSpotterSentences {
+					break
+				}
 				// Few long documents must still fill every fold. Many short ones are each kept within one.
 				fold := index % fit.Folds
 				if len(f.Examples) < 2*fit.Folds {
@@ -113,73 +123,17 @@ func (f *fitting) sample(limit int) (all []*sentence) {
 	return all
 }
 
-// spans lists the right places of entities or arguments within the sentence. It is false if they are not labelled.
-func (s *sentence) spans(k kind) (places []grammar.Place, labelled bool) {
-	right, labelled := s.gold.of(entity), s.gold.complete[entity] && (s.pairsEntities || slices.Contains(s.task.kinds, entity))
-	if k == argument {
-		right, labelled = s.gold.allArguments(), s.gold.complete[event] && slices.Contains(s.task.kinds, event)
-	}
-	for _, l := range right {
-		if l.places[0].Text == 0 {
-			places = append(places, l.places[0])
-		}
-	}
-	return places, labelled
-}
-
-func (f *fitting) learnSpotters(sentences []*sentence) {
-	byFold := make([]Fit, fit.Folds)
-	for fold := range byFold {
-		byFold[fold] = Fit{Spotters: map[kind]fit.Logistic{}, Longest: f.result.Longest}
-	}
-	for _, k := range []kind{entity, argument} {
-		longest := usualLongest(sentences, k)
-		if longest == 0 {
-			continue
-		}
-		var cases []fit.Case
-		for _, s := range sentences {
-			if right, labelled := s.spans(k); labelled {
-				for _, place := range s.spansUpTo(longest) {
-					cases = append(cases, fit.Case{Features: s.spanCues(place), Right: slices.Contains(right, place), Fold: s.fold})
-				}
-			}
-		}
-		spotters := fit.CrossFit(cases, 0.3)
-		f.result.Spotters[k], f.result.Longest[k] = spotters[fit.Folds], longest
-		for fold := range byFold {
-			byFold[fold].Spotters[k] = spotters[fold]
-		}
-	}
-	for _, s := range slices.Concat(f.passages...) {
-		s.fitted = byFold[s.fold]
-	}
-}
-
-// usualLongest is the length in words that nineteen in twenty labelled spans keep within, or 0 if there are none.
-func usualLongest(sentences []*sentence, k kind) int {
-	const ceiling = 12
-	var lengths []int
-	for _, s := range sentences {
-		if places, labelled := s.spans(k); labelled {
-			for _, place := range places {
-				_, first, end := s.around(place)
-				lengths = append(lengths, end-first)
-			}
-		}
-	}
-	if len(lengths) == 0 {
-		return 0
-	}
-	slices.Sort(lengths)
-	return min(ceiling, lengths[len(lengths)*19/20])
-}
-
-func (f *fitting) ask(ctx context.Context, propose func(*sentence, engine.Conversation) error) error {
+func (f *fitting) askAndLearn(ctx context.Context, propose func(*sentence, engine.Conversation) error, kinds []kind) error {
 	var done atomic.Int64
 	stats, err := f.askEach(ctx, f.runner, f.passages, func() { f.progress(int(done.Add(1)), len(f.passages)) }, propose)
-	f.stats.Add(stats)
-	return err
+	if f.stats.Add(stats); err != nil {
+		return err
+	}
+	return untilDone(ctx, func() {
+		for _, k := range kinds {
+			f.learnJudge(k)
+		}
+	})
 }
 
 // learnJudge also gives the examples' candidates the confidences that they would have had unseen, for the judges that build on these.

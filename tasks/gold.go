@@ -191,14 +191,19 @@ func (s *sentence) locate(mention record.Mention) []grammar.Place {
 
 // locateText also reads a name as knowledge bases write it: in quotes, with underscores, or in another letter case.
 func (s *sentence) locateText(value string) []grammar.Place {
-	if places := s.reach.Find(value); len(places) > 0 {
-		return places
+	plain := strings.ToLower(strings.ReplaceAll(strings.Trim(value, `" `), "_", " "))
+	for _, window := range s.windows {
+		if strings.Contains(window.Text, value) { // Most labels of a long example are elsewhere, and this is quicker than Find.
+			if places := s.reach.Find(value); len(places) > 0 {
+				return places
+			}
+		}
 	}
-	value = strings.ReplaceAll(strings.Trim(value, `" `), "_", " ")
-	for text, window := range s.windows {
-		for _, unit := range s.reach.Units(text) {
-			if end := unit.Start + len(value); end <= len(window.Text) && strings.EqualFold(window.Text[unit.Start:end], value) {
-				if places := s.reach.Find(window.Text[unit.Start:end]); len(places) > 0 {
+	for text, words := range s.wordsOf() {
+		for _, first := range words {
+			rest := s.windows[text].Text[first.place.Start:]
+			if strings.HasPrefix(plain, first.lower) && len(rest) >= len(plain) && strings.EqualFold(rest[:len(plain)], plain) {
+				if places := s.reach.Find(rest[:len(plain)]); len(places) > 0 {
 					return places
 				}
 			}

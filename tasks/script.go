@@ -11,7 +11,7 @@ import (
 // Script adds to lines, under each sentence of a labelled record, what a model that is always right would write.
 func (p *Plan) Script(example *record.Record, lines map[string][]string) {
 	for _, part := range p.parts {
-		for _, passage := range part.placeExample(example) {
+		for passage := range part.placeExample(example) {
 			for _, s := range passage {
 				for _, l := range s.teach(-1) {
 					lines[s.windows[0].Text] = append(lines[s.windows[0].Text], l.text)

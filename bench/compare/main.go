@@ -38,7 +38,7 @@ func main() {
 			&cli.StringSliceFlag{Name: "work", Value: cli.NewStringSlice("ner", "ner-48", "re", "ee", "kg"),
 				Usage: "generated `WORK`, or TASK:FOLDER[#ONTOLOGY] for a folder with labels.json, train.jsonl and dev.jsonl"},
 			&cli.StringSliceFlag{Name: "forms", Value: cli.NewStringSlice(manyShort, oneLong, oneSentence), Usage: "the `FORMS` of input"},
-			&cli.StringSliceFlag{Name: "peers", Value: cli.NewStringSlice(allPeers...), Usage: "the `CONTENDERS` beside the Go API"},
+			&cli.StringSliceFlag{Name: "peers", Value: cli.NewStringSlice(allPeers...), Usage: "the `CONTENDERS`"},
 			&cli.StringSliceFlag{Name: "sweep", Usage: "llama-server's `SETTINGS`, each SLOTS[+unified][+ngram]", DefaultText: "four that suit the device"},
 			&cli.IntFlag{Name: "sentences", Value: 40, Usage: "use `N` records of each work"},
 			&cli.StringSliceFlag{Name: "ignore-roles", Usage: "leave these `ROLES` out of F1"},
@@ -59,7 +59,7 @@ func run(c *cli.Context) (err error) {
 		ignoredRoles: c.StringSlice("ignore-roles"),
 	}
 	for _, name := range slices.Concat(b.peers, b.forms) {
-		if !slices.Contains(append([]string{manyShort, oneLong, oneSentence, "none"}, allPeers...), name) {
+		if !slices.Contains(append([]string{manyShort, oneLong, oneSentence}, allPeers...), name) {
 			return fmt.Errorf("there is no peer or form %q; see --help", name)
 		}
 	}

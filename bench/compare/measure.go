@@ -16,7 +16,7 @@ import (
 	"chatie-local/record"
 )
 
-// The contenders. Ours is the Go API, which always runs.
+// The contenders. Ours is the Go API.
 const (
 	ours        = "chatie-local"
 	command     = "command"
@@ -27,7 +27,7 @@ const (
 	langExtract = "langextract"
 )
 
-var allPeers = []string{command, ceiling, samePrompts, paper, jsonSchema, langExtract}
+var allPeers = []string{ours, command, ceiling, samePrompts, paper, jsonSchema, langExtract}
 
 // extract is a contender that is warm and ready. Only a replay looks at the records' labels.
 type extract func(gold []record.Record) ([]record.Record, error)
@@ -38,11 +38,15 @@ type measurement struct {
 	ctx  context.Context
 	work *work
 	rows []row
+	tape tape
 }
 
 func (b *bench) measure(ctx context.Context, w *work) ([]row, error) {
 	m := &measurement{bench: b, ctx: ctx, work: w}
-	err := m.measureOurs()
+	var err error
+	if m.wants(ours) {
+		err = m.measureOurs()
+	}
 	if err == nil && m.wants(command) && !b.replay {
 		err = m.add(command, manyShort, func(into *row) ([]record.Record, error) { return b.runCommand(ctx, w, into) })
 	}
@@ -94,7 +98,7 @@ func (m *measurement) inForm(run extract, form string) (results []record.Record,
 
 // throughAPI prepares the work on a runner, and warms it with an example.
 func (m *measurement) throughAPI(runner engine.Runner) (*chatie.Task, extract, error) {
-	extractor := chatie.New(chatie.Model{Name: m.model.Name, Context: m.model.Limits.MaxLength, Chat: m.chat(), Runner: runner})
+	extractor := chatie.New(chatie.Model{Name: m.model.Name, Context: m.model.Limits.MaxLength, Chat: m.chat(), Runner: recorder{runner, &m.tape}})
 	task, err := extractor.Prepare(m.ctx, m.work.request)
 	if err != nil {
 		return nil, nil, err
@@ -197,13 +201,20 @@ func (m *measurement) samePromptsOn(chosen setting, forms []string) error {
 		return err
 	}
 	defer s.stop()
-	_, run, err := m.throughAPI(&remoteRunner{server: s, script: scripted.BySentence(m.work.lines)})
+	runner := &remoteRunner{server: s}
+	_, run, err := m.throughAPI(runner)
+	if err != nil {
+		return err
+	}
 	for _, form := range forms {
-		if err == nil {
-			err = m.addServer(s, samePrompts, form, run)
+		if err := m.addServer(s, samePrompts, form, run); err != nil {
+			return err
+		}
+		if !m.replay {
+			m.rows[len(m.rows)-1].Note += fmt.Sprintf("; %d of %d answers were ours, which F1 is of", runner.agreed.Swap(0), runner.asked.Swap(0))
 		}
 	}
-	return err
+	return nil
 }
 
 func (m *measurement) addServer(s *server, contender, form string, run extract) error {

@@ -5,18 +5,76 @@ import (
 	"errors"
 	"iter"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"chatie-local/engine"
 	"chatie-local/grammar"
-	"chatie-local/internal/scripted"
 )
 
-// remoteRunner holds our own conversations with llama-server, token for token and under the same grammars.
+// tape holds our engine's answers, by all that was said before each. Which questions come next depends on
+// probabilities, so only by following the tape does llama-server get the very same prompts.
+type tape struct{ answers sync.Map }
+
+// recorder is a Runner whose conversations are taped.
+type recorder struct {
+	engine.Runner
+	tape *tape
+}
+
+func (r recorder) Run(ctx context.Context, jobs iter.Seq[engine.Job]) (engine.Stats, error) {
+	return r.Runner.Run(ctx, func(yield func(engine.Job) bool) {
+		for job := range jobs {
+			if talk := job.Talk; talk != nil {
+				job.Talk = func(c engine.Conversation) { talk(&taped{Conversation: c, tape: r.tape}) }
+			}
+			if !yield(job) {
+				return
+			}
+		}
+	})
+}
+
+// taped records a conversation with our engine, or plays one to the server.
+type taped struct {
+	engine.Conversation
+	tape *tape
+	said string
+}
+
+func (t *taped) Say(text string) {
+	t.said += text
+	t.Conversation.Say(text)
+}
+
+func (t *taped) Ask(question engine.Question) (*engine.Answer, error) {
+	t.said += question.Text
+	server, playing := t.Conversation.(*remote)
+	if playing {
+		recorded, _ := t.tape.answers.Load(t.said)
+		if server.recorded, _ = recorded.(*engine.Answer); server.recorded == nil {
+			return nil, errors.New("same-prompts needs " + ours + " among the peers")
+		}
+	}
+	answer, err := t.Conversation.Ask(question)
+	if err == nil {
+		t.tape.answers.Store(t.said, answer)
+		t.said += answer.Written
+	}
+	return answer, err
+}
+
+func (t *taped) Fork(count int, talk func(int, engine.Conversation) error) error {
+	return t.Conversation.Fork(count, func(i int, branch engine.Conversation) error { return talk(i, &taped{branch, t.tape, t.said}) })
+}
+
+// remoteRunner puts our questions to llama-server, token for token and under the same grammars.
 // It asks for no probabilities, which spares the server work that we do.
 type remoteRunner struct {
 	server *server
-	script scripted.Script
 	warmed *engine.Prompt
+	// agreed counts the answers that were the same as ours.
+	asked, agreed atomic.Int64
 }
 
 func (r *remoteRunner) Run(ctx context.Context, jobs iter.Seq[engine.Job]) (engine.Stats, error) {
@@ -30,7 +88,7 @@ func (r *remoteRunner) Run(ctx context.Context, jobs iter.Seq[engine.Job]) (engi
 				r.warmed, warmErr = job.Prefix, r.server.warm(ctx, job.Prefix.Tokens())
 			}
 			yield(func(slot int) error {
-				job.Talk(&remote{job.Prefix.Continue(), job.Prefix.Tokens(), ctx, r, slot})
+				job.Talk(&remote{Prompt: job.Prefix.Continue(), before: job.Prefix.Tokens(), ctx: ctx, runner: r, slot: slot})
 				return nil
 			})
 		}
@@ -45,31 +103,27 @@ type remote struct {
 	ctx    context.Context
 	runner *remoteRunner
 	slot   int
+	// recorded is our answer to the next question, with which the conversation goes on.
+	recorded *engine.Answer
 }
 
 func (r *remote) Ask(question engine.Question) (*engine.Answer, error) {
 	if err := r.Pose(question); err != nil {
 		return nil, err
 	}
-	prompt, right := slices.Concat(r.before, r.Tokens()), ""
-	if r.runner.server.replay {
-		wanted := r.runner.script(scripted.Locate(r.runner.server.chat(), prompt))
-		if i := slices.IndexFunc(wanted, func(text string) bool { return engine.ParseAnswer(text, question.Shape).Conforms }); i >= 0 {
-			right = wanted[i]
-		}
+	written, err := r.runner.server.complete(r.ctx, r.slot, slices.Concat(r.before, r.Tokens()), r.recorded.Written,
+		map[string]any{"grammar": grammar.GBNF(question.Grammar()), "stop": []string{"\n"}, "n_predict": 160})
+	if r.runner.asked.Add(1); written == r.recorded.Written || written+"\n" == r.recorded.Written {
+		r.runner.agreed.Add(1)
 	}
-	written, err := r.runner.server.complete(r.ctx, r.slot, prompt, right, map[string]any{"grammar": grammar.GBNF(question.Grammar()), "stop": []string{"\n"}, "n_predict": 160})
-	answer := engine.ParseAnswer(written, question.Shape)
-	if r.Say(written); right == "" {
-		r.Say("\n") // The server leaves out what it stopped at.
-	}
-	return answer, err
+	r.Say(r.recorded.Written)
+	return r.recorded, err
 }
 
 func (r *remote) Fork(count int, talk func(int, engine.Conversation) error) (err error) {
 	r.Settle()
 	for i := 0; i < count && err == nil; i++ {
-		err = talk(i, &remote{r.Continue(), slices.Concat(r.before, r.Tokens()), r.ctx, r.runner, r.slot})
+		err = talk(i, &remote{Prompt: r.Continue(), before: slices.Concat(r.before, r.Tokens()), ctx: r.ctx, runner: r.runner, slot: r.slot})
 	}
 	return err
 }

@@ -64,6 +64,8 @@ func destinationFlags() []cli.Flag {
 type destination struct {
 	format, path string
 	options      export.Options
+	// summarised says that the run's summary reports what the format leaves out.
+	summarised bool
 }
 
 // newDestination checks the destination flags. Call it before any slow work.
@@ -95,7 +97,7 @@ func newDestination(c *cli.Context, inputs []string) (destination, error) {
 // write exports the records, and reports on stderr what the format could not hold.
 func (to destination) write(c *cli.Context, records iter.Seq2[*record.Record, error]) error {
 	losses, err := export.Write(to.format, to.path, c.App.Writer, records, to.options)
-	if err == nil && len(losses) > 0 {
+	if err == nil && len(losses) > 0 && !to.summarised {
 		fmt.Fprintf(c.App.ErrWriter, "The format %s leaves out what follows; jsonl holds everything.\n%s", to.format, losses)
 	}
 	return err

@@ -58,6 +58,7 @@ func runExtract(c *cli.Context, taskName record.Task) (err error) {
 	if err := checkStatsPath(c, read); err != nil {
 		return err
 	}
+	to.summarised = to.format == "table" // It lacks only the candidates.
 	run := batch{inputs: inputs, to: to, total: summary{skipped: inputs.Skipped}}
 	if info, err := os.Stat(to.path); to.path != "" && (err != nil || info.Mode().IsRegular() || info.IsDir()) {
 		if run.journal, err = journal.Open(filepath.Clean(to.path), c.Bool("overwrite")); err != nil {
@@ -91,6 +92,7 @@ func findInputs(c *cli.Context) (*document.Inputs, error) {
 	}
 	return document.Find(c.Args().Slice(), document.Options{
 		Encoding: c.String("encoding"), TextField: c.String("text-field"), IDField: c.String("id-field"),
+		Outputs: []string{c.String("output"), c.String("output") + journal.Suffix, c.String("stats")},
 	})
 }
 

@@ -56,7 +56,7 @@ func writeFolder(path string, fill func(*folder) error) error {
 	case !errors.Is(err, fs.ErrExist):
 		return err
 	}
-	stage, err := os.MkdirTemp(path, ".unfinished-")
+	stage, err := os.MkdirTemp(path, privatefile.StagePrefix)
 	if err != nil {
 		return fmt.Errorf("cannot write in %s: %w", path, err)
 	}

@@ -32,6 +32,8 @@ type (
 	header struct {
 		Version     int    `json:"chatie_local_journal"`
 		Fingerprint string `json:"fingerprint"`
+		// Replaces is the stamp of the output that the run was allowed to replace.
+		Replaces string `json:"replaces"`
 	}
 	entry[Findings any] struct {
 		Document string   `json:"document"`
@@ -99,8 +101,7 @@ func Open(output string, overwrite bool) (*Journal, error) {
 	if err = j.load(); err == nil {
 		j.earlier, err = readResults(output)
 	}
-	// A journal beside the output shows that the run which it belongs to was allowed to replace it.
-	if err == nil && j.earlier.foreign && !overwrite && j.header.Version == 0 {
+	if err == nil && j.earlier.foreign && !overwrite && j.header.Replaces != j.earlier.stamp {
 		err = fmt.Errorf("%s exists, and is not results that can be resumed; %w", output, ErrRefused)
 	}
 	if err != nil {
@@ -164,8 +165,7 @@ func isTornHeader(line []byte) bool {
 // Start refuses earlier work that was done with other settings, or with overwrite sets it aside.
 func (j *Journal) Start(fingerprint string) error {
 	staleJournal := len(j.passages) > 0 && j.header.Fingerprint != fingerprint
-	// As in Open, a journal of these settings shows that replacing the output was allowed.
-	allowed := j.overwrite || j.header.Fingerprint == fingerprint
+	allowed := j.overwrite || j.header == header{1, fingerprint, j.earlier.stamp}
 	if staleJournal && !j.overwrite || !allowed && (j.earlier.foreign || j.earlier.differsFrom(fingerprint)) {
 		return fmt.Errorf("%s was begun with another model, schema, examples or settings; %w", j.output, ErrRefused)
 	}
@@ -176,7 +176,7 @@ func (j *Journal) Start(fingerprint string) error {
 		return nil
 	}
 	clear(j.passages)
-	j.header = header{1, fingerprint}
+	j.header = header{1, fingerprint, j.earlier.stamp}
 	if err := j.file.Truncate(0); err != nil {
 		return err
 	}

@@ -17,7 +17,9 @@ import (
 type results struct {
 	file *os.File
 	// foreign says that the path holds something other than our JSON Lines.
-	foreign      bool
+	foreign bool
+	// stamp changes when the file does.
+	stamp        string
 	fingerprints []string
 	// records has those that did not fail, by keyOf, and unseen the ids of these that the current run has not written yet.
 	records map[string]extent
@@ -33,6 +35,7 @@ func readResults(path string) (*results, error) {
 	if r.file, err = os.Open(path); err != nil {
 		return nil, err
 	}
+	r.stamp = fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano())
 	_, err = eachLine(r.file, func(line []byte, at extent) bool {
 		var head struct {
 			ID, Text string
@@ -80,13 +83,17 @@ func (r *results) findings(key string, d *document.Document) (tasks.Findings, bo
 	return found, true
 }
 
-// Written notes a record of the new output.
-func (j *Journal) Written(result *record.Record) { delete(j.earlier.unseen, result.ID) }
+// Written notes a record of the new output. One that failed is no replacement for an earlier result.
+func (j *Journal) Written(result *record.Record) {
+	if result.Status != record.Failed {
+		delete(j.earlier.unseen, result.ID)
+	}
+}
 
 // CheckNothingLost is called before the new output replaces the old, which may hold documents that are no longer inputs.
 func (j *Journal) CheckNothingLost() error {
 	if lost := len(j.earlier.unseen); lost > 0 && !j.overwrite {
-		return fmt.Errorf("%s holds results for documents that are not among the inputs (%d), so it was left as it is; the new work is saved: %w to drop them",
+		return fmt.Errorf("%s holds results for documents that are now unreadable or not among the inputs (%d), so it was left as it is; the new work is saved: %w to drop them",
 			j.output, lost, ErrRefused)
 	}
 	return nil

@@ -18,8 +18,8 @@ const MaxSequences = 256
 type ContextOptions struct {
 	// Cells is the cache's size in tokens, and Batch the most tokens in one Decode.
 	Cells, Batch, Threads int
-	// BFloat16 keeps the cache in that format and computes attention by plain matrix products, not flash attention.
-	BFloat16 bool
+	// PlainAttention uses matrix products in place of flash attention, and BFloat16 keeps the cache in that format.
+	PlainAttention, BFloat16 bool
 }
 
 // Context is one unified KV cache and the buffers to compute with. It serves one goroutine at a time.
@@ -43,8 +43,10 @@ func (m *Model) NewContext(options ContextOptions) (*Context, error) {
 	params.n_seq_max, params.n_outputs_max = MaxSequences, MaxSequences
 	params.n_threads, params.n_threads_batch = C.int32_t(options.Threads), C.int32_t(options.Threads)
 	params.kv_unified, params.swa_full, params.no_perf = true, true, true
-	if options.BFloat16 {
+	if options.PlainAttention {
 		params.flash_attn_type = C.LLAMA_FLASH_ATTN_TYPE_DISABLED
+	}
+	if options.BFloat16 {
 		params.type_k, params.type_v = C.GGML_TYPE_BF16, C.GGML_TYPE_BF16
 	}
 	loggedError()

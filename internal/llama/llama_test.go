@@ -36,6 +36,17 @@ func BenchmarkLogSumExp(b *testing.B) {
 	}
 }
 
+func TestAClosedModelRefusesToTokenize(t *testing.T) {
+	model, err := LoadVocabulary(testenv.Source("models/ggml-vocab-llama-spm.gguf"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	model.Close()
+	if _, err := model.Tokenize("late"); err == nil {
+		t.Error("no error")
+	}
+}
+
 func TestWhatWouldAbortIsAnError(t *testing.T) {
 	model, err := Load(t.Context(), filepath.Join(testenv.TinyModels(t), "gemma2.gguf"), nil)
 	if err != nil {

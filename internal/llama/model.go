@@ -7,6 +7,7 @@ import "C"
 import (
 	"context"
 	"errors"
+	"sync"
 	"unsafe"
 )
 
@@ -14,6 +15,8 @@ import (
 type Model struct {
 	model *C.struct_llama_model
 	vocab *C.struct_llama_vocab
+	// open is held by Tokenize, the one method that may run during or after Close.
+	open sync.RWMutex
 	// OffloadedLayers of AllLayers are on the GPU, by llama.cpp's own count. Both are 0 on the CPU.
 	OffloadedLayers, AllLayers int
 }
@@ -50,11 +53,16 @@ func load(ctx context.Context, path string, device C.ggml_backend_dev_t, vocabul
 	if device != nil {
 		C.shim_last_offload(&offloaded, &layers)
 	}
-	return &Model{model, C.llama_model_get_vocab(model), int(offloaded), int(layers)}, nil
+	return &Model{model: model, vocab: C.llama_model_get_vocab(model), OffloadedLayers: int(offloaded), AllLayers: int(layers)}, nil
 }
 
 // Close frees the model. Its contexts and grammars must be closed first.
-func (m *Model) Close() { C.llama_model_free(m.model) }
+func (m *Model) Close() {
+	m.open.Lock()
+	defer m.open.Unlock()
+	C.llama_model_free(m.model)
+	m.model, m.vocab = nil, nil
+}
 
 // Metadata is a GGUF key's value, or "" if it has none.
 func (m *Model) Metadata(key string) string {

@@ -52,6 +52,11 @@ func (m *Model) Tokenize(text string) ([]int32, error) {
 	if !utf8.ValidString(text) {
 		return nil, errors.New("the text is not valid UTF-8")
 	}
+	m.open.RLock()
+	defer m.open.RUnlock()
+	if m.vocab == nil {
+		return nil, errors.New("the model is closed")
+	}
 	for room := len(text)/2 + 8; ; {
 		tokens := make([]int32, room)
 		count := C.shim_tokenize(m.vocab, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.int32_t(len(text)),

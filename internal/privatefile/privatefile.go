@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"github.com/google/renameio/v2"
 )
@@ -50,6 +51,9 @@ func buffered(w io.Writer, fill func(io.Writer) error) error {
 	return buffer.Flush()
 }
 
+// StagePrefix starts the name of the folder, inside an output folder, in which its files are first written.
+const StagePrefix = ".unfinished-"
+
 // RemoveLeftovers deletes the unfinished copies of path that killed processes left. No Write to it may be running.
 func RemoveLeftovers(path string) error {
 	entries, err := os.ReadDir(filepath.Dir(path))
@@ -57,6 +61,12 @@ func RemoveLeftovers(path string) error {
 	for _, entry := range entries {
 		if leftover.MatchString(entry.Name()) {
 			err = errors.Join(err, os.Remove(filepath.Join(filepath.Dir(path), entry.Name())))
+		}
+	}
+	inside, _ := os.ReadDir(path) // A file has nothing inside.
+	for _, entry := range inside {
+		if strings.HasPrefix(entry.Name(), StagePrefix) {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(path, entry.Name())))
 		}
 	}
 	return err
