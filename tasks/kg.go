@@ -31,7 +31,7 @@ func (s *sentence) proposeTriples(c engine.Conversation) error {
 	var names []string
 	for _, unit := range s.own.Units(0) {
 		for _, found := range s.candidates {
-			if found.proposed() && found.places[0].Start == unit.Start {
+			if found.strongest().strength() >= worthReview && found.places[0].Start == unit.Start {
 				names = append(names, s.quote(found.places[0]))
 			}
 		}
@@ -47,8 +47,11 @@ func (s *sentence) proposeTriples(c engine.Conversation) error {
 		return right
 	})
 	for _, triple := range triples {
-		parts := triple.Items()
-		added := s.addRelation(s.predicate(parts[1].Text()), parts[0], parts[2], newProposal(triple))
+		parts, made := triple.Items(), newProposal(triple)
+		if len(s.names[relation]) == 0 { // An open predicate has many right wordings, so the odds of this one say little.
+			made.probability, made.fit = parts[0].Probability()*parts[2].Probability(), parts[0].Fit()*parts[2].Fit()
+		}
+		added := s.addRelation(s.predicate(parts[1].Text()), parts[0], parts[2], made)
 		// A subject is an entity, even if Stage II missed it. An object may be a literal.
 		if added != nil && added.places[0].Text == 0 && s.lesson == nil {
 			s.candidates.span(entity, added.places[0]).unlabelled = newProposal(parts[0])

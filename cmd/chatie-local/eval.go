@@ -100,6 +100,13 @@ func newTrials(c *cli.Context, task record.Task) (trials []trial, err error) {
 	if err != nil {
 		return nil, err
 	}
+	var swapped []record.Record
+	if c.Bool("swap-entities") {
+		swapped = eval.SwapEntities(labelled, c.Uint64("seed"))
+		if slices.EqualFunc(labelled, swapped, func(a, b record.Record) bool { return a.Text == b.Text }) {
+			return nil, usagef("--swap-entities would change no text: it needs two different names of one type")
+		}
+	}
 	wordings := 1
 	if c.Bool("wordings") {
 		wordings = tasks.Wordings
@@ -121,8 +128,8 @@ func newTrials(c *cli.Context, task record.Task) (trials []trial, err error) {
 					}
 					next.requests[ontology] = request
 				}
-				if trials = append(trials, next); c.Bool("swap-entities") {
-					trials = append(trials, trial{next.name + ", swapped", eval.SwapEntities(labelled, c.Uint64("seed")), next.requests})
+				if trials = append(trials, next); swapped != nil {
+					trials = append(trials, trial{next.name + ", swapped", swapped, next.requests})
 				}
 			}
 		}

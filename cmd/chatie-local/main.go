@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
@@ -17,6 +18,7 @@ import (
 func main() { os.Exit(run(chatie.Open)) }
 
 func run(open opener) (status int) {
+	debug.SetGCPercent(50) // Memory is better spent on the model, and the collector's time is nothing beside the model's.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C kills at once.
 	app := newApp()
