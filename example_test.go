@@ -18,7 +18,7 @@ func Example() {
 	}
 	defer extractor.Close()
 
-	result, err := extractor.Extract(ctx, "Laura Chen moved to Paris.", chatie.Request{Types: []string{"person", "location"}})
+	result, err := extractor.Extract(ctx, "Laura Chen and Omar Haddad flew to Lisbon on Monday.", chatie.Request{Types: []string{"person"}})
 	if err != nil {
 		log.Println(err)
 		return
@@ -28,5 +28,5 @@ func Example() {
 	}
 	// Output:
 	// person Laura Chen 0 10
-	// location Paris 20 25
+	// person Omar Haddad 15 26
 }

@@ -1,6 +1,7 @@
 package chatie_test
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"testing"
@@ -16,17 +17,19 @@ func TestEveryTaskOnARealModel(t *testing.T) {
 		t.Skip("a real model is slow")
 	}
 	extractor := closeAfter(t, must(chatie.Open(t.Context(), testenv.Model(t), chatie.Options{})))
-	const text = "Microsoft named Laura Chen chief scientist on Friday in Paris."
+	const appointment, job = "Microsoft named Laura Chen chief scientist on Friday in Paris.", "Laura Chen works for Microsoft and lives in Paris."
 	run := func(request chatie.Request) record.Items {
 		request.MinConfidence = new(0.0)
-		result := extract(t, extractor, text, request)
+		result := extract(t, extractor, cmp.Or(map[record.Task]string{record.RE: job, record.KG: job}[request.Task], appointment), request)
 		if result.Status != record.OK {
 			t.Errorf("%s: %q", request.Task, result.Problems)
 		}
 		return result.Items
 	}
 	isLaura := func(m record.Mention) bool { return m.Text == "Laura Chen" }
-	linksLaura := func(r record.Relation) bool { return isLaura(r.Subject) || isLaura(r.Object) }
+	linksLaura := func(r record.Relation) bool {
+		return isLaura(r.Subject) && r.Predicate == "works_for" && r.Object.Text == "Microsoft"
+	}
 
 	found := run(chatie.Request{})
 	if !slices.ContainsFunc(found.Entities, func(e record.Entity) bool { return isLaura(e.Mention) && e.Type == "person" && e.Confidence > 0.3 }) {
