@@ -82,6 +82,11 @@ func TestAnOpenGraphNormalisesPredicatesAndTakesLiterals(t *testing.T) {
 		"person Ada@0-3 -works_for-> organization Kestrel@8-15", "person Ada@0-3 -earns-> 900@32-35[assertion:alleged]")
 }
 
+func TestADenialInAnOpenPredicateBecomesItsAssertion(t *testing.T) {
+	extractor := writing(t, `Triples: [["Ada","has_never_worked_for","Kestrel"]]`, `Claim "Ada works for Kestrel": "stated"`)
+	wantItems(t, extract(t, extractor, "Ada has never worked for Kestrel.", chatie.Request{Task: record.KG}), "Ada@0-3 -works_for-> Kestrel@25-32[assertion:negated]")
+}
+
 func TestUntypedEndsOfARelationAreAskedAbout(t *testing.T) {
 	extractor := writing(t, `Relations: ["owns"]`, `owns (X owns Y): [["Ada","Kestrel"]]`, `Claim "Ada owns Kestrel": "stated"`, `"Ada": "person"`)
 	wantItems(t, extract(t, extractor, "Ada owns Kestrel.", chatie.Request{Task: record.RE}), "person Ada@0-3 -owns-> organization Kestrel@9-16")

@@ -1,8 +1,11 @@
 package tasks
 
 import (
+	"regexp"
+
 	"chatie-local/engine"
 	"chatie-local/grammar"
+	"chatie-local/record"
 )
 
 // maxPredicateLength leaves room for a verb and a preposition or two. Wordy predicates never match another's.
@@ -51,13 +54,29 @@ func (s *sentence) proposeTriples(c engine.Conversation) error {
 		if len(s.names[relation]) == 0 { // An open predicate has many right wordings, so the odds of this one say little.
 			made.probability, made.fit = parts[0].Probability()*parts[2].Probability(), parts[0].Fit()*parts[2].Fit()
 		}
-		added := s.addRelation(s.predicate(parts[1].Text()), parts[0], parts[2], made)
+		added := s.addTriple(parts[0], parts[1].Text(), parts[2], made)
 		// A subject is an entity, even if Stage II missed it. An object may be a literal.
 		if added != nil && added.places[0].Text == 0 && s.lesson == nil {
 			s.candidates.span(entity, added.places[0]).unlabelled = newProposal(parts[0])
 		}
 	}
 	return err
+}
+
+// deniedPredicate is the start of a predicate such as has_never_worked_for.
+var deniedPredicate = regexp.MustCompile(`^([a-z]+_)?(not|never|no_longer|cannot)_([a-z])`)
+
+// addTriple moves a denial from an open predicate into the assertion, where it would otherwise stand twice.
+func (s *sentence) addTriple(subject engine.Value, predicate string, object engine.Value, made *proposal) *candidate {
+	affirmed := predicate
+	if len(s.names[relation]) == 0 {
+		affirmed = deniedPredicate.ReplaceAllString(predicate, "$3")
+	}
+	added := s.addRelation(s.predicate(affirmed), subject, object, made)
+	if added != nil && affirmed != predicate {
+		added.setAssertion(record.Negated)
+	}
+	return added
 }
 
 func (p *part) predicateShape() grammar.Shape {

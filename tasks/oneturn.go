@@ -113,7 +113,7 @@ func (s *sentence) addItem(k kind, item engine.Value) *candidate {
 		return nil
 	}
 	if k == relation {
-		return s.addRelation(s.predicate(label("predicate").Text()), label("subject"), label("object"), made)
+		return s.addTriple(label("subject"), label("predicate").Text(), label("object"), made)
 	}
 	made.probability, made.fit = label("type").Probability()*label("trigger").Probability(), label("trigger").Fit()
 	added := s.addEvent(&s.candidates, label("type").Text(), label("trigger"), made)

@@ -20,7 +20,7 @@ func newBar(c *cli.Context, description string, total int64, options ...progress
 		progressbar.OptionSetWriter(c.App.ErrWriter), progressbar.OptionSetDescription(description),
 		progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd())) && !c.Bool("trace")),
 		progressbar.OptionSetWidth(24), progressbar.OptionThrottle(100*time.Millisecond),
-		progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionClearOnFinish())...)
+		progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())...)
 }
 
 // fitProgress explains the wait once, then draws a bar for each pass over the examples.
