@@ -41,8 +41,9 @@ func newMarker(ownClause bool, words, characters string) marker {
 	return marker{regexp.MustCompile(`(?i)\b(` + words + `)\b|` + characters), ownClause}
 }
 
+// "May" is also a month, and "No." a number.
 var (
-	denial = newMarker(false, `no|not|never|none|nor|neither|nobody|nothing|without|cannot|\w+n['’]t|den(y|ie[sd]|ying)|refus(e[sd]?|ing)|`+
+	denial = newMarker(false, `no \w+|not|never|none|nor|neither|nobody|nothing|without|cannot|\w+n['’]t|den(y|ie[sd]|ying)|refus(e[sd]?|ing)|`+
 		`fail(s|ed)? to|prohibit\w*|forbid\w*|absen(t|ce)|negative for|free of|ruled out|excluded`, `不|未|没|无|否认|拒绝|禁止`)
 	condition = newMarker(true, `if|unless|provided that|should|would|could|subject to|in the event|in case|on condition|conditional|contingent|`+
 		`as long as|so long as|assuming|depending|risk of|watch for|monitor for`, `如果|若|倘|除非|一旦|假如|只要|必要时`)
@@ -51,7 +52,7 @@ var (
 		record.Negated: denial, "absent": denial, record.Conditional: condition, "hypothetical": condition,
 		record.Alleged: newMarker(true, `alleg\w+|claim(s|ed) (that|to)|contend\w*|assert(s|ed)|argue[sd]|accuse[sd]|purport\w*|reportedly|supposedly|`+
 			`according to|suspect(s|ed)|believe[sd]|maintain(s|ed) that|insist(s|ed)|aver(s|red)|blame[sd]|rumou?r\w*`, `诉称|辩称|声称|据称|指控|主张|涉嫌|怀疑`),
-		"possible": newMarker(false, `possibl[ey]|probabl[ey]|likely|may|might|suspect(ed)?|suspicio\w+|suggest\w*|questionable|rule out|concern(ing)? for|`+
+		"possible": newMarker(false, `possibl[ey]|probabl[ey]|likely|(?-i:may)|might|suspect(ed)?|suspicio\w+|suggest\w*|questionable|rule out|concern(ing)? for|`+
 			`cannot be (excluded|ruled out)|differential|presum\w+`, `可能|疑似|待排|不排除`),
 		"historical": newMarker(false, `history of|previous(ly)?|prior|former(ly)?|in the past|years ago|as a child|childhood|resolved`, `既往|曾|病史`),
 		"someone_else": newMarker(false, `family history|mother|father|parents?|sister|brother|siblings?|aunt|uncle|grand(mother|father|parents?)|`+

@@ -42,9 +42,10 @@ func TestADenialReachesAlongAListAndNoFurther(t *testing.T) {
 	for text, want := range map[string]string{
 		"No evidence of pneumonia.": "absent", "She has no fever, dry cough, pneumonia or rash.": "absent", "Later, pneumonia was ruled out.": "absent",
 		"No fever, but pneumonia.": "present", "She has pneumonia without effusion.": "present", "With no fever, pneumonia set in.": "present",
+		"Patient No. 4 came on 4 May for pneumonia.": "present", "It may be pneumonia.": "possible", "No pneumonia.": "absent",
 	} {
 		s := part.newSentence(slices.Collect(document.New("", text).Windows()))
-		if got := s.assertionOf(&candidate{kind: entity, places: s.own.Find("pneumonia")}, []string{"present", "absent"}, []float64{0.9, 0.1}); got != want {
+		if got := s.assertionOf(&candidate{kind: entity, places: s.own.Find("pneumonia")}, []string{"present", "absent", "possible"}, []float64{0.8, 0.1, 0.1}); got != want {
 			t.Errorf("%q: got %s, want %s", text, got, want)
 		}
 	}
