@@ -6,6 +6,7 @@ import (
 
 	chatie "chatie-local"
 	"chatie-local/document"
+	"chatie-local/internal/access"
 	"chatie-local/internal/journal"
 	"chatie-local/models"
 )
@@ -45,7 +46,7 @@ func exitStatus(err error) int {
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.status
 	}
-	for _, usage := range []error{chatie.ErrRequest, models.ErrOption, document.ErrOption, journal.ErrRefused} {
+	for _, usage := range []error{chatie.ErrRequest, models.ErrOption, document.ErrOption, journal.ErrRefused, access.ErrCredentials, access.ErrMake} {
 		if errors.Is(err, usage) {
 			return exitUsage
 		}
