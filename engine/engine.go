@@ -13,6 +13,7 @@ import (
 // Engine owns one back end. Its methods are safe for concurrent use, and concurrent runs share batches.
 type Engine struct {
 	backend Backend
+	store   PrefixStore // Nil unless prefixes are saved.
 	limits  Limits
 	// awake counts the branches that are not waiting.
 	awake    sync.WaitGroup
@@ -35,9 +36,11 @@ type prefix struct {
 }
 
 // New starts an engine on a back end whose cache is empty.
-func New(backend Backend, limits Limits) *Engine {
+func New(backend Backend, limits Limits) *Engine { return newEngine(backend, storeOf(backend), limits) }
+
+func newEngine(backend Backend, store PrefixStore, limits Limits) *Engine {
 	e := &Engine{
-		backend: backend, limits: limits, arrivals: make(chan *run), stopped: make(chan struct{}),
+		backend: backend, store: store, limits: limits, arrivals: make(chan *run), stopped: make(chan struct{}),
 		cache: kvcache.New(backend, limits.Sequences, limits.Cells, limits.SlidingWindow),
 	}
 	e.closing, e.close = context.WithCancel(context.Background())
@@ -87,6 +90,9 @@ func (e *Engine) decode(batch *batch) {
 	}
 	began := time.Now()
 	rows, err := e.backend.Decode(ctx, batch.entries)
+	if err == nil {
+		err = e.save(batch)
+	}
 	batch.account(time.Since(began))
 	if err != nil {
 		// Part of the batch may be in the cache. Runs that had no share in it will feed their tokens again.

@@ -22,7 +22,7 @@ type Lanes struct {
 func NewLanes(backends []Backend, limits Limits) *Lanes {
 	l := &Lanes{}
 	for _, backend := range backends {
-		l.engines = append(l.engines, New(timed{backend, &l.clock}, limits))
+		l.engines = append(l.engines, newEngine(timed{backend, &l.clock}, storeOf(backend), limits))
 	}
 	return l
 }

@@ -81,6 +81,7 @@ func (e *Engine) place(batch *batch, b *branch, r *run) bool {
 	case batch.blocked != nil: // What is freed goes to the blocked branch first.
 	case b.parent == nil:
 		b.sequence = e.cache.Start(nil)
+		e.restore(b, r)
 	default:
 		b.sequence = e.cache.Start(b.parent.sequence)
 		r.stats.TokensReused += b.start

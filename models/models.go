@@ -25,6 +25,8 @@ type Options struct {
 	GPU string
 	// Context is the cache's size in tokens. Zero sizes it to the device.
 	Context int
+	// PrefixCache, if set, is a folder that keeps encoded prompts, examples included, so that later runs start sooner.
+	PrefixCache string
 }
 
 // Model is a loaded model with its cache.
@@ -75,6 +77,10 @@ func Open(ctx context.Context, path string, options Options) (*Model, error) {
 	if err := m.prepare(profile, free(), options.Context); err != nil {
 		m.Close()
 		return nil, fmt.Errorf("cannot use %s: %w", path, err)
+	}
+	if err := m.savePrefixesIn(options.PrefixCache, profile); err != nil {
+		m.Close()
+		return nil, err
 	}
 	return m, nil
 }

@@ -19,6 +19,7 @@ func modelFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "model", Aliases: []string{"m"}, KeepSpace: true, Usage: "run the GGUF at `PATH`", DefaultText: "$CHATIE_MODEL"},
 		&cli.StringFlag{Name: "gpu", Usage: "run on card `N`, from 0, or on the CPU with 'none'", DefaultText: "the first card, if any"},
 		&cli.IntFlag{Name: "context", Usage: "give the cache room for `TOKENS`", DefaultText: "sized to the device"},
+		&cli.StringFlag{Name: "prefix-cache", Usage: "keep the encoded prompt and examples in `FOLDER`, so that the next run starts sooner"},
 	}
 }
 
@@ -44,7 +45,7 @@ func modelPath(c *cli.Context) (string, error) {
 }
 
 func modelOptions(c *cli.Context) chatie.Options {
-	return chatie.Options{GPU: c.String("gpu"), Context: c.Int("context")}
+	return chatie.Options{GPU: c.String("gpu"), Context: c.Int("context"), PrefixCache: c.String("prefix-cache")}
 }
 
 // openModel says in one line what the model runs on.
