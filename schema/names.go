@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/hbollon/go-edlib"
+	"chatie-local/internal/typo"
 )
 
 const (
@@ -69,13 +69,10 @@ func (x index[T]) find(name string) (T, bool) {
 
 // suggest says what to write in place of an unknown name.
 func suggest(written string, choices []string) string {
-	switch meant := nearest(written, choices); {
-	case meant != "":
-		return fmt.Sprintf("did you mean %q?", meant)
-	case len(choices) == 0:
+	if len(choices) == 0 {
 		return "there are none, so define it first"
 	}
-	return "choose from " + listSome(choices)
+	return typo.Hint(written, choices, "choose from "+listSome(choices))
 }
 
 func listSome(names []string) string {
@@ -83,23 +80,6 @@ func listSome(names []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxListed], ", "), len(names)-maxListed)
 	}
 	return strings.Join(names, ", ")
-}
-
-// nearest returns the choice that written is a slip for, or its start, or "". It allows one slip in four letters.
-func nearest(written string, choices []string) string {
-	written = fold(written)
-	if utf8.RuneCountInString(written) > maxNameLength {
-		return ""
-	}
-	best, fewest := "", maxNameLength
-	for _, choice := range choices {
-		slips := edlib.OSADamerauLevenshteinDistance(written, fold(choice))
-		similar := slips <= (utf8.RuneCountInString(choice)+1)/4 || len(written) >= 3 && strings.HasPrefix(fold(choice), written)
-		if similar && slips < fewest {
-			best, fewest = choice, slips
-		}
-	}
-	return best
 }
 
 // otherWords are what people write for a key when they guess at it.
@@ -122,5 +102,5 @@ func meantKey(key string, known []string) string {
 			return candidate
 		}
 	}
-	return nearest(key, known)
+	return typo.Nearest(key, known)
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"chatie-local/internal/typo"
 )
 
 var sectionKeys = []string{"entity_types", "relations", "events", "attributes", "synonyms", "examples"}
@@ -166,7 +168,7 @@ func (p *parser) valueType(n *yaml.Node, what string, types index[EntityType]) s
 		return name
 	}
 	p.otherKinds[name] = true
-	if meant := nearest(name, namesOf(types.all)); meant != "" {
+	if meant := typo.Nearest(name, namesOf(types.all)); meant != "" {
 		p.warnf(n, "%q is not an entity type, so it is taken as another kind of value; did you mean %q?", name, meant)
 	}
 	return name
