@@ -21,16 +21,27 @@ type files struct {
 	digest string
 }
 
-// findFiles checks the GGUF at path, and its other parts if it is split. Any part may be named.
-func findFiles(path string) (files, error) {
-	found := files{paths: []string{path}}
-	if match := splitName.FindStringSubmatch(path); match != nil {
-		count, _ := strconv.Atoi(match[2])
-		found.paths = nil
-		for part := range max(1, count) {
-			found.paths = append(found.paths, fmt.Sprintf("%s-%05d-of-%s.gguf", match[1], part+1, match[2]))
-		}
+// Parts names every part of a split model, given any one. A model in one file is its only part.
+func Parts(path string) []string {
+	match := splitName.FindStringSubmatch(path)
+	if match == nil {
+		return []string{path}
 	}
+	count, _ := strconv.Atoi(match[2])
+	parts := make([]string, max(1, count))
+	for i := range parts {
+		parts[i] = fmt.Sprintf("%s-%05d-of-%s.gguf", match[1], i+1, match[2])
+	}
+	return parts
+}
+
+// findFiles checks the GGUF that Locate finds, and its other parts if it is split.
+func findFiles(model string) (files, error) {
+	path, err := Locate(model)
+	if err != nil {
+		return files{}, err
+	}
+	found := files{paths: Parts(path)}
 	digest := sha256.New()
 	for _, part := range found.paths {
 		size, err := sample(digest, part)

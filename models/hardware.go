@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ebitengine/purego"
-
 	"chatie-local/internal/llama"
 )
 
@@ -30,40 +28,6 @@ func pickGPU(device string) (*llama.GPU, error) {
 		return nil, fmt.Errorf("%w: there is no GPU %q; this build can use %d, numbered from 0, or %q for the CPU", ErrOption, device, len(gpus), CPU)
 	}
 	return &gpus[number], nil
-}
-
-// idleNVIDIACard asks the driver's management library, which needs no CUDA in our build, for the first card's name.
-func idleNVIDIACard(library string) string {
-	handle, err := purego.Dlopen(library, purego.RTLD_NOW)
-	if err != nil {
-		return ""
-	}
-	defer purego.Dlclose(handle)
-	var (
-		start, stop func() int32
-		find        func(index uint32, card *uintptr) int32
-		readName    func(card uintptr, name *byte, size uint32) int32
-	)
-	for symbol, function := range map[string]any{
-		"nvmlInit_v2": &start, "nvmlShutdown": &stop, "nvmlDeviceGetHandleByIndex_v2": &find, "nvmlDeviceGetName": &readName,
-	} {
-		address, err := purego.Dlsym(handle, symbol)
-		if err != nil {
-			return ""
-		}
-		purego.RegisterFunc(function, address)
-	}
-	if start() != 0 {
-		return ""
-	}
-	defer stop()
-	var card uintptr
-	name := make([]byte, 96)
-	if find(0, &card) != 0 || readName(card, &name[0], uint32(len(name))) != 0 {
-		return ""
-	}
-	text, _, _ := strings.Cut(string(name), "\x00")
-	return text
 }
 
 var availableLine = regexp.MustCompile(`MemAvailable:\s+(\d+) kB`)

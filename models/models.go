@@ -51,6 +51,9 @@ func Open(ctx context.Context, path string, options Options) (*Model, error) {
 	if options.Context != 0 && (options.Context < MinContext || options.Context > 1<<20) {
 		return nil, fmt.Errorf("%w: a context must have from %d to %d tokens", ErrOption, MinContext, 1<<20)
 	}
+	if err := llama.CheckBackEnds(); err != nil {
+		return nil, err
+	}
 	gpu, err := pickGPU(options.GPU)
 	if err != nil {
 		return nil, err
@@ -61,11 +64,12 @@ func Open(ctx context.Context, path string, options Options) (*Model, error) {
 	}
 	m := &Model{Name: filepath.Base(files.paths[0]), Digest: files.digest}
 	profile, free := cpuProfile, freeMemory
+	profile.bfloat16 = slices.Contains(llama.CPUFeatures(), "AVX512_BF16")
 	m.Device = fmt.Sprintf("CPU (%d threads)", runtime.GOMAXPROCS(0))
 	if gpu != nil {
 		profile, free, m.Device = gpuProfile, gpu.FreeBytes, gpu.Name
 	} else if options.GPU == "" {
-		m.Warning = unusedCardWarning("libnvidia-ml.so.1")
+		m.Warning = unusedCardWarning(askDriver(managementLibrary))
 	}
 	m.free, m.freeBefore = free, free()
 	if err := profile.checkFits(m.Name, files.bytes, m.freeBefore); err != nil {
@@ -83,15 +87,6 @@ func Open(ctx context.Context, path string, options Options) (*Model, error) {
 		return nil, err
 	}
 	return m, nil
-}
-
-func unusedCardWarning(library string) string {
-	card := idleNVIDIACard(library)
-	if card == "" {
-		return ""
-	}
-	return "This build cannot use the machine's " + card + ", so it runs far slower than it could. " +
-		"Run 'make build' with CUDA's nvcc on the PATH; if it was, update the NVIDIA driver and check CUDA_VISIBLE_DEVICES."
 }
 
 func (m *Model) prepare(profile profile, free int64, cells int) (err error) {

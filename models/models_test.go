@@ -3,7 +3,6 @@ package models
 import (
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -94,21 +93,5 @@ func TestSlidingWindowGivesTheSameLogitsAsWithNoReuse(t *testing.T) {
 		if err != nil || !model.Limits.SlidingWindow || !result.OK() || result.Rows < 4 || !(result.Worst < 0.02) || result.Control < 0.3 {
 			t.Errorf("%s: %+v, %v", name, result, err)
 		}
-	}
-}
-
-func TestAnIdleCardIsNoticed(t *testing.T) {
-	library := filepath.Join(t.TempDir(), "nvml.so")
-	compile := exec.CommandContext(t.Context(), "cc", "-shared", "-fPIC", "-xc", "-", "-o", library)
-	compile.Stdin = strings.NewReader(`#include <string.h>
-		int nvmlInit_v2(void) { return 0; }
-		int nvmlShutdown(void) { return 0; }
-		int nvmlDeviceGetHandleByIndex_v2(unsigned index, void **card) { *card = 0; return 0; }
-		int nvmlDeviceGetName(void *card, char *name, unsigned size) { strcpy(name, "GeForce RTX 3090"); return 0; }`)
-	if output, err := compile.CombinedOutput(); err != nil {
-		t.Fatal(err, string(output))
-	}
-	if warning := unusedCardWarning(library); !strings.Contains(warning, "GeForce RTX 3090, so") || unusedCardWarning("absent.so") != "" {
-		t.Errorf("got %q", warning)
 	}
 }

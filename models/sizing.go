@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strconv"
 
-	"golang.org/x/sys/cpu"
-
 	"chatie-local/engine"
 	"chatie-local/internal/llama"
 )
@@ -23,7 +21,7 @@ type profile struct {
 	stepTokens, thinTokens int
 	// reserve is left for each lane's compute buffers. CUDA takes some of its own in mid-run, and aborts if it cannot.
 	reserve int64
-	// bfloat16, with plain attention, beats llama.cpp's flash attention on a CPU that multiplies that format natively.
+	// bfloat16, with plain attention, beats llama.cpp's flash attention on a CPU whose back end multiplies that format natively.
 	bfloat16 bool
 	// memory and advice word the refusal of a model that does not fit.
 	memory, advice string
@@ -31,7 +29,7 @@ type profile struct {
 
 var (
 	cpuProfile = profile{
-		lanes: 1, cells: 4096, stepTokens: 64, thinTokens: 4, reserve: 300 << 20, bfloat16: cpu.X86.HasAVX512BF16,
+		lanes: 1, cells: 4096, stepTokens: 64, thinTokens: 4, reserve: 300 << 20,
 		memory: "memory", advice: "close other programs, or use a smaller model or quantization",
 	}
 	gpuProfile = profile{

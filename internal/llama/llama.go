@@ -5,7 +5,8 @@ package llama
 /*
 #cgo CPPFLAGS: -I${SRCDIR}/../../third_party/llama.cpp/include -I${SRCDIR}/../../third_party/llama.cpp/ggml/include
 #cgo CXXFLAGS: -std=c++17 -O3
-#cgo LDFLAGS: -L${SRCDIR}/../../third_party/lib -Wl,-rpath,${SRCDIR}/../../third_party/lib -lllama -lggml -lggml-base
+#cgo !portable LDFLAGS: -L${SRCDIR}/../../third_party/lib -Wl,-rpath,${SRCDIR}/../../third_party/lib
+#cgo LDFLAGS: -lllama -lggml -lggml-base
 #include "shim.h"
 */
 import "C"
@@ -13,11 +14,8 @@ import "C"
 import (
 	"context"
 	"strings"
-	"sync"
 	"unsafe"
 )
-
-var initialize = sync.OnceFunc(func() { C.shim_init() })
 
 // loggedError returns and forgets the reason that llama.cpp logged for a failure.
 func loggedError() string {

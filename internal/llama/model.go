@@ -36,7 +36,9 @@ func LoadVocabulary(path string) (*Model, error) {
 }
 
 func load(ctx context.Context, path string, device C.ggml_backend_dev_t, vocabularyOnly bool) (*Model, error) {
-	initialize()
+	if err := CheckBackEnds(); err != nil {
+		return nil, err
+	}
 	cPath, stop := C.CString(path), C.shim_flag_new()
 	defer C.free(unsafe.Pointer(cPath))
 	defer C.shim_flag_free(stop)

@@ -38,10 +38,20 @@ bool is_raised(void *flag) { return static_cast<shim_flag *>(flag)->raised.load(
 
 }  // namespace
 
-void shim_init(void) {
+void shim_init(const char *folder) {
     setenv("GGML_NO_BACKTRACE", "1", 0);  // A debugger's backtrace could show a document.
     llama_log_set(read_log, nullptr);
-    llama_backend_init();
+    unsetenv("GGML_BACKEND_PATH");  // It names one more library to load, perhaps in the current directory.
+    if (ggml_backend_reg_count() == 0) ggml_backend_load_all_from_path(folder);
+    // With no back end at all, this would look for one in the current directory.
+    if (ggml_backend_reg_count() > 0) llama_backend_init();
+}
+
+const char *shim_cpu_feature(int index) {
+    ggml_backend_reg_t cpu = ggml_backend_reg_by_name("CPU");
+    if (!cpu) return nullptr;
+    auto features = reinterpret_cast<ggml_backend_get_features_t>(ggml_backend_reg_get_proc_address(cpu, "ggml_backend_get_features"));
+    return features(cpu)[index].name;
 }
 
 void shim_take_error(char *out, size_t size) {

@@ -9,7 +9,10 @@ extern "C" {
 // Returned in place of a count or a status when the call threw.
 #define SHIM_THREW INT32_MIN
 
-void shim_init(void);
+// Loads the back ends from folder, unless they are linked in.
+void shim_init(const char *folder);
+// The name of one of the CPU back end's features, counting from 0, or NULL after the last.
+const char *shim_cpu_feature(int index);
 // Moves the first error that llama.cpp logged since the last call into out.
 void shim_take_error(char *out, size_t size);
 // How many layers of the last model loaded went to a GPU, out of how many.
