@@ -17,6 +17,7 @@ type branch struct {
 	engine *Engine
 	run    *run // Nil for a prefix, which runs share.
 	parent *branch
+	round  int // A job's place in the queue.
 	// start is the position of the branch's first own token.
 	start    int
 	children []*branch

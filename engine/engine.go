@@ -25,7 +25,8 @@ type Engine struct {
 	// The rest belongs to the engine's goroutine.
 	cache    *kvcache.Cache
 	runs     []*run
-	jobs     []*branch // Oldest first.
+	jobs     []*branch // In the order of their rounds.
+	round    int       // The latest in which a job entered the cache.
 	prefixes []prefix
 }
 
@@ -85,7 +86,7 @@ func (e *Engine) step() {
 // decode feeds a batch and wakes the branches whose logits it gave.
 func (e *Engine) decode(batch *batch) {
 	ctx := e.closing
-	if len(batch.runs) == 1 {
+	if len(e.runs) == 1 { // Breaking off empties the cache, which only a lone run may do.
 		ctx = batch.runs[0].ctx
 	}
 	began := time.Now()

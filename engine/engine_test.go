@@ -60,7 +60,7 @@ func sentences(count, words int) (texts []string) {
 }
 
 // repeatBack has the model repeat each text: its first word on the trunk, and each other on a fork of a fork.
-func repeatBack(ctx context.Context, e *engine.Engine, prefixes []*engine.Prompt, texts []string) ([]string, engine.Stats, error) {
+func repeatBack(ctx context.Context, e engine.Runner, prefixes []*engine.Prompt, texts []string) ([]string, engine.Stats, error) {
 	repeated, errs := make([]string, len(texts)), make([]error, len(texts))
 	stats, err := e.Run(ctx, func(yield func(engine.Job) bool) {
 		for i, text := range texts {
@@ -92,7 +92,7 @@ func repeat(c engine.Conversation, text string) (string, error) {
 	return strings.Join(words, " "), err
 }
 
-func mustRepeat(t *testing.T, e *engine.Engine, prefixes []*engine.Prompt, texts []string) engine.Stats {
+func mustRepeat(t *testing.T, e engine.Runner, prefixes []*engine.Prompt, texts []string) engine.Stats {
 	t.Helper()
 	got, stats, err := repeatBack(t.Context(), e, prefixes, texts)
 	if err != nil || !slices.Equal(got, texts) {

@@ -4,11 +4,12 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"slices"
 	"sync"
 	"time"
 )
 
-// jobsPerTurn is how many jobs in a row go to one lane. A small run stays on the first, and encodes its prefix once.
+// jobsPerTurn is how many jobs in a row go to one lane. A small run stays on one, and encodes its prefix once.
 const jobsPerTurn = 16
 
 // Lanes is several engines on one model, each with a cache of its own. While one prepares a batch or
@@ -16,11 +17,15 @@ const jobsPerTurn = 16
 type Lanes struct {
 	engines []*Engine
 	clock   busyClock
+
+	mutex sync.Mutex
+	// firstLanes has the lane that each live run's first job went to.
+	firstLanes map[context.Context]int
 }
 
 // NewLanes starts an engine on each back end.
 func NewLanes(backends []Backend, limits Limits) *Lanes {
-	l := &Lanes{}
+	l := &Lanes{firstLanes: map[context.Context]int{}}
 	for _, backend := range backends {
 		l.engines = append(l.engines, newEngine(timed{backend, &l.clock}, storeOf(backend), limits))
 	}
@@ -38,6 +43,7 @@ func (l *Lanes) Close() (err error) {
 // Run implements Runner.
 func (l *Lanes) Run(ctx context.Context, jobs iter.Seq[Job]) (total Stats, err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
+	defer l.leave(ctx)
 	defer cancel(nil)
 	before, stats := l.clock.read(), make([]Stats, len(l.engines))
 	queues := make([]chan Job, len(l.engines))
@@ -51,7 +57,7 @@ func (l *Lanes) Run(ctx context.Context, jobs iter.Seq[Job]) (total Stats, err e
 			}
 		})
 	}
-	go deal(ctx, jobs, queues)
+	go deal(ctx, jobs, queues, sync.OnceValue(func() int { return l.join(ctx) }))
 	lanes.Wait()
 	for _, lane := range stats {
 		total.Add(lane)
@@ -65,8 +71,29 @@ func (l *Lanes) Run(ctx context.Context, jobs iter.Seq[Job]) (total Stats, err e
 	return total, context.Cause(ctx)
 }
 
-// deal hands out jobs in turns, and a pause to every queue. It closes the queues when the jobs or ctx end.
-func deal(ctx context.Context, jobs iter.Seq[Job], queues []chan Job) {
+// join picks the lane on which the fewest live runs began. For a lone run, that is always the first.
+func (l *Lanes) join(run context.Context) int {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	runs := make([]int, len(l.engines))
+	for _, lane := range l.firstLanes {
+		runs[lane]++
+	}
+	lane := slices.Index(runs, slices.Min(runs))
+	if run.Err() == nil { // Otherwise it may have left already.
+		l.firstLanes[run] = lane
+	}
+	return lane
+}
+
+func (l *Lanes) leave(run context.Context) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	delete(l.firstLanes, run)
+}
+
+// deal hands out jobs in turns from the first queue on, and a pause to every queue. It closes the queues when the jobs or ctx end.
+func deal(ctx context.Context, jobs iter.Seq[Job], queues []chan Job, first func() int) {
 	defer func() {
 		for _, queue := range queues {
 			close(queue)
@@ -76,7 +103,7 @@ func deal(ctx context.Context, jobs iter.Seq[Job], queues []chan Job) {
 	for job := range jobs {
 		takers := queues
 		if job.Talk != nil {
-			takers = queues[dealt/jobsPerTurn%len(queues):][:1]
+			takers = queues[(first()+dealt/jobsPerTurn)%len(queues):][:1]
 			dealt++
 		}
 		for _, queue := range takers {

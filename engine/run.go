@@ -10,10 +10,12 @@ import (
 const (
 	// readAhead is how many jobs wait, tokenized, for a place in the cache.
 	readAhead = 48
-	// patience is how long a step waits for a run's next job. Waiting keeps batches the same from one
+	// leastAhead is a run's smallest share of those, so that a prefix once encoded serves several jobs.
+	leastAhead = 4
+	// patience is how long a step waits for a lone run's next job. Waiting keeps batches the same from one
 	// run to the next; giving up keeps a paused input from holding back what it has already sent.
 	patience = 5 * time.Second
-	// idlePoll is how often an engine with nothing to compute looks at paused inputs.
+	// idlePoll is how often a waiting engine looks for new runs and jobs.
 	idlePoll = 2 * time.Millisecond
 )
 
@@ -26,6 +28,7 @@ type run struct {
 
 	// The rest belongs to the engine's goroutine until done.
 	live      int
+	round     int // That of its latest job.
 	paused    bool
 	exhausted bool
 	stats     Stats
@@ -36,7 +39,7 @@ func (e *Engine) Run(ctx context.Context, jobs iter.Seq[Job]) (Stats, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	queue := make(chan Job, readAhead)
-	go deal(ctx, jobs, []chan Job{queue})
+	go deal(ctx, jobs, []chan Job{queue}, func() int { return 0 })
 	return e.runQueue(ctx, queue)
 }
 
@@ -79,48 +82,78 @@ func (e *Engine) awaitWork() {
 	}
 }
 
-// admit starts jobs until each run has its share of readAhead waiting, so that a long run cannot starve a short one.
+// admit starts the jobs that runs have ready. It waits for more only while that holds up no other run.
 func (e *Engine) admit() (started int) {
-	for _, r := range e.runs {
-		waiting := 0
-		for _, job := range e.jobs {
-			if job.run == r && job.sequence == nil {
-				waiting++
+	for heard := time.Now(); ; e.receiveRuns() {
+		for _, r := range e.runs {
+			for wanted := e.wanted(r); wanted > 0 && e.take(r, 0); wanted-- {
+				started, heard = started+1, time.Now()
 			}
 		}
-		for ; waiting < max(1, readAhead/len(e.runs)); waiting++ {
-			job, ok := r.next()
-			if !ok {
-				break
-			}
-			e.start(r, job)
-			started++
+		lone := e.loneRun()
+		if lone == nil || lone.paused || lone.exhausted || e.wanted(lone) <= 0 {
+			return started
+		}
+		if e.take(lone, idlePoll) {
+			started, heard = started+1, time.Now()
+		} else if time.Since(heard) > patience {
+			lone.paused = true
 		}
 	}
-	return started
 }
 
-func (r *run) next() (job Job, ok bool) {
+// wanted is how many jobs a run lacks of its share of readAhead.
+func (e *Engine) wanted(r *run) int {
+	wanted := max(leastAhead, readAhead/len(e.runs))
+	for _, job := range e.jobs {
+		if job.run == r && job.sequence == nil {
+			wanted--
+		}
+	}
+	return wanted
+}
+
+// loneRun is the one run that needs the engine, if there is only one.
+func (e *Engine) loneRun() (lone *run) {
+	for _, r := range e.runs {
+		if r.live > 0 || r.exhausted || !r.paused {
+			if lone != nil {
+				return nil
+			}
+			lone = r
+		}
+	}
+	return lone
+}
+
+// take starts a run's next job, if one comes in time.
+func (e *Engine) take(r *run, wait time.Duration) bool {
 	if r.exhausted = r.exhausted || r.ctx.Err() != nil; r.exhausted {
-		return job, false
+		return false
 	}
-	wait := patience
-	if r.paused {
-		wait = 0
-	}
+	var job Job
+	var open bool
 	select {
-	case job, ok = <-r.jobs:
-		r.paused, r.exhausted = job.Talk == nil, !ok
-	case <-r.ctx.Done():
-	case <-time.After(wait):
-		r.paused = true
+	case job, open = <-r.jobs:
+	default:
+		if wait == 0 {
+			return false
+		}
+		select {
+		case job, open = <-r.jobs:
+		case <-time.After(wait):
+			return false
+		}
 	}
-	return job, job.Talk != nil
+	if r.paused, r.exhausted = job.Talk == nil, !open; job.Talk != nil {
+		e.start(r, job)
+	}
+	return job.Talk != nil
 }
 
 func (e *Engine) start(r *run, job Job) {
 	b := e.rootOf(job.Prefix).newChild(r)
-	e.jobs = append(e.jobs, b)
+	e.enqueue(b)
 	r.live++
 	e.awake.Go(func() {
 		job.Talk(b)

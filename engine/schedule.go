@@ -19,17 +19,21 @@ type batch struct {
 	blocked *branch
 }
 
-// schedule fills a batch, oldest job first, so that jobs finish and free their cells.
+// schedule fills a batch in the order of the queue, so that jobs finish and free their cells.
 func (e *Engine) schedule() *batch {
-	batch := &batch{}
+	e.gather()
+	batch, draining := &batch{}, false
 	for _, job := range e.jobs {
-		// A job starts only with room left over for those before it to grow and fork.
-		roomy := e.cache.FreeIDs() > e.limits.Sequences/4 && e.cache.FreeCells() > e.limits.Cells/5+len(job.tokens)
-		if job.sequence == nil && job != e.jobs[0] && (!roomy || batch.blocked != nil) {
+		if job.sequence == nil && job != e.jobs[0] && (draining || batch.blocked != nil || !e.hasRoomFor(job)) {
+			// Jobs that overtook this one would keep its prefix out for ever.
+			draining = draining || job.parent.sequence == nil
 			continue
 		}
 		if e.feed(batch, job.parent, job.run) {
 			e.feedTree(batch, job)
+		}
+		if job.sequence != nil {
+			e.round = max(e.round, job.round)
 		}
 	}
 	for _, b := range batch.answered {
