@@ -37,10 +37,7 @@ type Extractor struct {
 	model    Model
 	loadTime time.Duration
 	close    func() error
-
-	mutex sync.Mutex
-	// prepared keeps recent requests, so that Extract encodes their prompts once.
-	prepared map[string]*Task
+	prepared preparedTasks
 }
 
 // Open loads the GGUF at path. It opens no network connection.
@@ -65,7 +62,7 @@ func Open(ctx context.Context, path string, options Options) (*Extractor, error)
 
 // New makes an Extractor of any model.
 func New(model Model) *Extractor {
-	return &Extractor{model: model, close: sync.OnceValue(model.Close), prepared: map[string]*Task{}}
+	return &Extractor{model: model, close: sync.OnceValue(model.Close)}
 }
 
 // Model describes the loaded model.
@@ -76,33 +73,9 @@ func (x *Extractor) Close() error { return x.close() }
 
 // Extract finds what the request asks for in one text.
 func (x *Extractor) Extract(ctx context.Context, text string, request Request) (*record.Record, error) {
-	task, err := x.preparedTask(ctx, request)
+	task, err := x.PrepareShared(ctx, digest(request), request)
 	if err != nil {
 		return nil, err
 	}
 	return task.Extract(ctx, text)
-}
-
-func (x *Extractor) preparedTask(ctx context.Context, request Request) (*Task, error) {
-	const maxPrepared = 16
-	key := digest(request)
-	x.mutex.Lock()
-	task := x.prepared[key]
-	x.mutex.Unlock()
-	if task != nil {
-		return task, nil
-	}
-	task, err := x.Prepare(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	x.mutex.Lock()
-	defer x.mutex.Unlock()
-	if len(x.prepared) == maxPrepared {
-		clear(x.prepared)
-	}
-	if x.prepared[key] == nil {
-		x.prepared[key] = task
-	}
-	return x.prepared[key], nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"slices"
 	"sync/atomic"
 
 	"chatie-local/document"
@@ -50,9 +49,8 @@ type feeder struct {
 	hooks  Hooks
 	pieces chan *piece
 	// held are pieces whose jobs have not been handed over yet.
-	held    []*piece
-	readied []*tasks.Plan
-	yield   func(engine.Job) bool
+	held  []*piece
+	yield func(engine.Job) bool
 }
 
 func (f *feeder) jobs(documents iter.Seq[*document.Document]) iter.Seq[engine.Job] {
@@ -71,7 +69,11 @@ func (f *feeder) jobs(documents iter.Seq[*document.Document]) iter.Seq[engine.Jo
 
 // feed, like all that it calls, returns false when the run has ended.
 func (f *feeder) feed(d *document.Document) bool {
-	plan, err := f.task.plans[cmp.Or(f.task.request.Language, document.Language(d.Text))]()
+	language := f.task.request.Language
+	if language == "" {
+		language = document.Language(d.Text)
+	}
+	plan, err := f.task.plans[language]()
 	end := &piece{document: d, plan: plan, last: true, inputBytesDone: d.InputBytes, err: cmp.Or(d.Err, err)}
 	if end.err != nil {
 		end.plan = f.task.main
@@ -109,11 +111,10 @@ func (f *feeder) feed(d *document.Document) bool {
 
 // ready lets a plan ask its own first questions, in a run beside this one.
 func (f *feeder) ready(plan *tasks.Plan) bool {
-	if slices.Contains(f.readied, plan) {
+	if _, done := f.task.readied.Load(plan); done {
 		return true
 	}
 	// They wait for what is under way, or timing would decide which batches they share.
-	f.readied = append(f.readied, plan)
 	barrier := &piece{reached: make(chan struct{})}
 	if !f.send(barrier) || !f.handOver() || !f.yield(engine.Pause) {
 		return false
@@ -127,8 +128,10 @@ func (f *feeder) ready(plan *tasks.Plan) bool {
 	work.ModelTime = 0 // This run's clock is running too.
 	if f.task.count(func(s *Stats) { s.countExtraction(work, 0) }); err != nil {
 		f.cancel(err)
+		return false
 	}
-	return err == nil
+	f.task.readied.Store(plan, true)
+	return true
 }
 
 func (f *feeder) send(next *piece) bool {

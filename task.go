@@ -21,6 +21,8 @@ type Task struct {
 	plans       map[string]func() (*tasks.Plan, error)
 	main        *tasks.Plan
 	fingerprint string
+	// readied has the plans that have asked their own first questions.
+	readied sync.Map
 
 	mutex sync.Mutex
 	stats Stats

@@ -55,6 +55,9 @@ func (b *Blank) Trim(sequence, from int32) {
 // Length implements kvcache.Memory.
 func (b *Blank) Length(sequence int32) int32 { return int32(len(b.sequences[sequence])) }
 
+// UsedCells counts the cells that some sequence holds. It may be called from OnDecode.
+func (b *Blank) UsedCells() int { return b.usedCells }
+
 // Decode implements engine.Backend.
 func (b *Blank) Decode(ctx context.Context, batch []engine.Entry) ([][]float32, error) {
 	if b.OnDecode != nil {
