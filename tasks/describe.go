@@ -115,7 +115,7 @@ func (p *part) asksTypes() bool {
 }
 
 func (s *sentence) askType(c engine.Conversation, item *candidate, side int) (func(), error) {
-	answer, err := s.ask(c, engine.Question{Text: s.phrase(item.places[side]) + ":", Shape: s.choices[entity]}, func() string { return "" })
+	answer, err := s.ask(c, engine.Question{Text: s.phrase(item.places[side]) + ":", Shape: s.choices[entity]}, func() string { return s.endType(item.places[side]) })
 	if err != nil {
 		return nil, err
 	}

@@ -49,6 +49,7 @@ func (r *Reading) Findings() (found Findings) {
 		}
 		r.sentences[0][position].write(&found, reported, all.of(argument))
 	}
+	r.plan.narrow(&found)
 	slices.Sort(found.Problems)
 	found.Problems = slices.Compact(found.Problems)
 	return found

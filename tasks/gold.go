@@ -16,6 +16,8 @@ type labels struct {
 	has, complete map[kind]bool
 	// unplaced counts the items of the example that may belong to this sentence but are not spans of it.
 	unplaced int
+	// untyped says that the subject or object of a relation has no type. Only a Teacher sets it.
+	untyped bool
 }
 
 // label is one right item.

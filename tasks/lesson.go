@@ -18,6 +18,8 @@ type lesson struct {
 	stage lineStage
 	// turn numbers the example among those shown, to vary which checks it shows. Below zero, it shows them all.
 	turn int
+	// drill is set when the conversation is to train a model, not to be shown to one.
+	drill *drill
 }
 
 // line is one line of the assistant's turn, and the question that it answers, if any.
@@ -89,6 +91,9 @@ func (l *lesson) Fork(count int, talk func(int, engine.Conversation) error) erro
 
 // checksToShow keeps a prompt short: of each kind one right candidate, and in every other example a wrong one.
 func (l *lesson) checksToShow(s *sentence, list candidates) (shown candidates) {
+	if l.drill != nil {
+		return l.drill.checks(list)
+	}
 	if l.turn < 0 {
 		return list
 	}

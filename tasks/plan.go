@@ -46,6 +46,9 @@ func NewPlan(settings Settings, chat *engine.Chat, maxLength int) (*Plan, error)
 	}
 	p := newPlan(settings)
 	// The other half of the context is for a passage and its answers.
+	if p.Tuning != nil {
+		return p, p.useTuning(chat, maxLength/2)
+	}
 	return p, p.split(p.Schema, chat, maxLength/2)
 }
 

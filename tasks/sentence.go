@@ -64,6 +64,9 @@ func (p *part) newSentence(passage Passage) *sentence {
 // ask puts a question to the model. In a lesson, right gives the answer instead.
 // An answer that cannot be had or read is empty, and is reported as a problem.
 func (s *sentence) ask(c engine.Conversation, question engine.Question, right func() string) (*engine.Answer, error) {
+	if s.lesson != nil && s.lesson.drill != nil {
+		return s.lesson.drill.answer(c, question, right()), nil
+	}
 	if s.lesson != nil {
 		return s.lesson.answer(question, right()), nil
 	}

@@ -25,6 +25,9 @@ func twoStages[T any](s *sentence, c engine.Conversation, k kind, stageTwo func(
 	if err != nil {
 		return nil, nil, err
 	}
+	if s.lesson != nil && s.lesson.drill != nil {
+		found = s.lesson.drill.stageTwoLabels(k, found)
+	}
 	results := make([]T, len(found))
 	err = c.Fork(len(found), func(i int, branch engine.Conversation) (err error) {
 		results[i], err = stageTwo(branch, found[i])

@@ -60,6 +60,9 @@ type Settings struct {
 	Unfitted bool
 	// MinConfidence, when set, replaces the default or fitted threshold.
 	MinConfidence *float64
+	// Tuning is set for a tuned model, whose Schema it fixes. Wanted, if set, is the share of that schema to report.
+	Tuning *Tuning        `json:",omitempty"`
+	Wanted *schema.Schema `json:",omitempty"`
 }
 
 // Check refuses a setting that does not exist.

@@ -50,6 +50,7 @@ func commands() []*cli.Command {
 		scoreCommand(),
 		exportCommand(),
 		reviewCommand(),
+		trainCommand(),
 		credentialsCommand(),
 	}
 }

@@ -30,6 +30,7 @@ var jsonFormats = []struct {
 	{"PHEE", "annotations.0.events", readPHEE},
 	{"Text2KGBench", "[sent,triples].1", readText2KG},
 	{"REBEL", "[docid,triples].1", readREBEL},
+	{"linearised REBEL", "triplets", readLinearised},
 }
 
 // parseJSON reads objects that follow each other, as in JSON Lines, or one array of them.

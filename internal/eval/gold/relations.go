@@ -82,6 +82,7 @@ func plainRelation(source gjson.Result, subject, predicate, object string) recor
 
 func readREBEL(object gjson.Result) (record.Record, error) {
 	r := withRelations(object.Get("docid"), object.Get("text").String())
+	r.Model = aligner
 	for _, triple := range object.Get("triples").Array() {
 		r.Relations = append(r.Relations, record.Relation{
 			Subject:   placed(triple.Get("subject.surfaceform"), triple.Get("subject.boundaries.0")),
