@@ -36,22 +36,26 @@ type Journal interface {
 // an error is the run's own, and ends it. Documents are read on another goroutine, ahead of the results.
 func (t *Task) ExtractAll(ctx context.Context, documents iter.Seq[*document.Document], hooks Hooks) iter.Seq2[*record.Record, error] {
 	return func(yield func(*record.Record, error) bool) {
-		ctx, cancel := context.WithCancelCause(ctx)
-		f := &feeder{task: t, ctx: ctx, cancel: cancel, hooks: hooks, pieces: make(chan *piece, maxAhead)}
-		stopped := make(chan struct{})
-		go func() {
-			defer close(stopped)
-			if err := t.run(ctx, f.jobs(documents)); err != nil {
-				cancel(err)
-			}
-		}()
-		err := f.collect(yield)
-		cancel(nil)
-		<-stopped
-		if err != nil {
+		f := t.newFeeder(ctx, hooks, maxAhead)
+		if err := f.runBeside(f.jobs(documents), func() error { return f.collect(yield) }); err != nil {
 			yield(nil, err)
 		}
 	}
+}
+
+// runBeside runs jobs until collect returns.
+func (f *feeder) runBeside(jobs iter.Seq[engine.Job], collect func() error) error {
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		if err := f.task.run(f.ctx, jobs); err != nil {
+			f.cancel(err)
+		}
+	}()
+	err := collect()
+	f.cancel(nil)
+	<-stopped
+	return err
 }
 
 func (t *Task) run(ctx context.Context, jobs iter.Seq[engine.Job]) error {
@@ -103,7 +107,7 @@ func (f *feeder) nextPiece() (next *piece, err error) {
 	case next = <-f.pieces:
 	case <-f.ctx.Done():
 	}
-	if next != nil && next.reading != nil {
+	if next != nil && next.finished != nil {
 		select {
 		case <-next.finished:
 		case <-f.ctx.Done():
@@ -121,10 +125,6 @@ func (t *Task) newRecord(first *piece) *record.Record {
 		Version: record.Version, ID: d.ID, Status: record.OK, Text: d.Text, Problems: slices.Clone(d.Problems), Model: t.x.model.Name,
 		Settings: new(t.settingsOf(plan)),
 	}
-	if first.err != nil {
-		result.Status, result.Problems = record.Failed, append(result.Problems, first.err.Error())
-		return result
-	}
 	if result.Items = plan.Empty(); plan.Constraint == engine.None {
 		result.Answers = &record.Answers{}
 	}
@@ -132,8 +132,17 @@ func (t *Task) newRecord(first *piece) *record.Record {
 }
 
 func (f *feeder) add(result *record.Record, p *piece) error {
+	if p.err != nil && result.Status != record.Failed {
+		result.Status, result.Problems = record.Failed, append(slices.Clone(p.document.Problems), p.err.Error())
+		result.Items, result.Candidates, result.Answers = record.Items{}, record.Items{}, nil
+	}
+	if result.Status == record.Failed {
+		return nil
+	}
 	if p.reading != nil {
 		p.found = p.reading.Findings()
+	}
+	if p.finished != nil {
 		f.task.count(func(s *Stats) { s.Windows += p.windows })
 		for _, trace := range p.traces {
 			fmt.Fprintln(f.hooks.Trace, trace.String())

@@ -29,7 +29,7 @@ type piece struct {
 	err            error
 	inputBytesDone int64
 
-	// reading is nil when there is nothing to ask. Otherwise finished is closed when all of its parts have talked.
+	// finished is nil when there is nothing to ask. It is closed when all parts of reading have talked, or a delegate has answered.
 	reading    *tasks.Reading
 	windows    int
 	unfinished atomic.Int32
@@ -51,6 +51,14 @@ type feeder struct {
 	// held are pieces whose jobs have not been handed over yet.
 	held  []*piece
 	yield func(engine.Job) bool
+	// delegate, if set, takes the passages in place of the task's own model.
+	delegate func(*piece, tasks.Passage) bool
+}
+
+func (t *Task) newFeeder(ctx context.Context, hooks Hooks, ahead int) *feeder {
+	f := &feeder{task: t, hooks: hooks, pieces: make(chan *piece, ahead)}
+	f.ctx, f.cancel = context.WithCancelCause(ctx)
+	return f
 }
 
 func (f *feeder) jobs(documents iter.Seq[*document.Document]) iter.Seq[engine.Job] {
@@ -95,18 +103,28 @@ func (f *feeder) feed(d *document.Document) bool {
 		next := &piece{document: d, plan: plan, number: number, windows: len(passage), inputBytesDone: d.InputBytes * int64(read) / int64(len(d.Text))}
 		if number++; len(done) > 0 {
 			next.found, done = done[0], done[1:]
-		} else if !f.ready(plan) {
+		} else if !f.ask(next, passage) {
 			return false
-		} else {
-			next.reading, next.finished = plan.Read(passage), make(chan struct{})
-			next.unfinished.Store(int32(plan.Parts()))
-			f.held = append(f.held, next)
 		}
 		if (plan.Parts() == 1 || len(f.held) == passagesPerPart) && !f.handOver() || !f.send(next) {
 			return false
 		}
 	}
 	return f.send(end)
+}
+
+// ask starts on a passage that needs a model.
+func (f *feeder) ask(p *piece, passage tasks.Passage) bool {
+	if p.finished = make(chan struct{}); f.delegate != nil {
+		return f.delegate(p, passage)
+	}
+	if !f.ready(p.plan) {
+		return false
+	}
+	p.reading = p.plan.Read(passage)
+	p.unfinished.Store(int32(p.plan.Parts()))
+	f.held = append(f.held, p)
+	return true
 }
 
 // ready lets a plan ask its own first questions, in a run beside this one.

@@ -25,6 +25,10 @@ func (t *Task) fit(ctx context.Context, plan *tasks.Plan) (sentences int, err er
 	if !plan.Learns() {
 		return 0, nil
 	}
+	if given, adopted := t.request.fits[plan.Language]; adopted {
+		plan.Use(given)
+		return given.Sentences, nil
+	}
 	began := time.Now()
 	settings := plan.Settings
 	settings.MinConfidence = nil
@@ -42,6 +46,7 @@ func (t *Task) fit(ctx context.Context, plan *tasks.Plan) (sentences int, err er
 			t.warn(fmt.Sprintf("the fit cannot be cached, so the next run will repeat it; set XDG_CACHE_HOME to a writable folder: %v", folderErr))
 		}
 	}
+	t.fits[plan.Language] = stored.Fit
 	if plan.Use(stored.Fit); !plan.Fitted() {
 		t.warn("the examples gave too few right and wrong answers to fit on, so confidences are the model's own; add more examples")
 	}

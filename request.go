@@ -41,11 +41,16 @@ type Request struct {
 	Constrain engine.Constraint
 	// Wording picks another way of putting the questions, to measure robustness.
 	Wording int
+	// Tuning, from ReadTuning, lets Check know of an adapter. Prepare replaces it with the model's own.
+	Tuning *tasks.Tuning `json:"-"`
 
 	// OnFit follows a fit, which can take minutes on a CPU. It may be called from several goroutines.
 	OnFit func(done, total int) `json:"-"`
 	// OnWarning is told what does not stop the work but should be known.
 	OnWarning func(string) `json:"-"`
+
+	// fits are those of the task that this request was adopted from, by language.
+	fits map[string]tasks.Fit
 }
 
 // Check finds what is wrong with a request without loading a model.
@@ -56,6 +61,9 @@ func (r Request) Check() error {
 
 // Settings is the request with its defaults filled in and its examples checked.
 func (r Request) Settings() (tasks.Settings, error) {
+	if r.Tuning != nil {
+		return r.tunedSettings()
+	}
 	settings := tasks.Settings{
 		Task: cmp.Or(r.Task, record.NER), Strategy: cmp.Or(r.Strategy, tasks.ChatIE), Constraint: cmp.Or(r.Constrain, engine.Matcher),
 		Language: cmp.Or(r.Language, "en"), Wording: r.Wording, Unfitted: r.Unfitted, MinConfidence: r.MinConfidence,

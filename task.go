@@ -21,6 +21,8 @@ type Task struct {
 	plans       map[string]func() (*tasks.Plan, error)
 	main        *tasks.Plan
 	fingerprint string
+	// fits has what each language's plan was given, for Brief.
+	fits map[string]tasks.Fit
 	// readied has the plans that have asked their own first questions.
 	readied sync.Map
 
@@ -30,11 +32,14 @@ type Task struct {
 
 // Prepare writes the request's prompts and, given enough examples, fits on them or loads an earlier fit.
 func (x *Extractor) Prepare(ctx context.Context, request Request) (*Task, error) {
+	if request.Tuning = x.model.Tuning; request.Tuning != nil && request.Language == "" {
+		request.Language = request.Tuning.Language
+	}
 	settings, err := request.Settings()
 	if err != nil {
 		return nil, err
 	}
-	t := &Task{x: x, request: request, plans: map[string]func() (*tasks.Plan, error){}}
+	t := &Task{x: x, request: request, plans: map[string]func() (*tasks.Plan, error){}, fits: map[string]tasks.Fit{}}
 	t.stats.Device, t.stats.LoadSeconds = x.model.Device, x.loadTime.Seconds()
 	identity := []any{tasks.Revision, x.model.Digest, settings, request.Language}
 	languages := []string{"en", "zh"}
@@ -63,6 +68,7 @@ func (x *Extractor) Prepare(ctx context.Context, request Request) (*Task, error)
 			identity = append(identity, t.main.Prompts(), sentences)
 		}
 	}
+	t.warnOfIdleExamples()
 	t.fingerprint = digest(identity...)
 	return t, nil
 }

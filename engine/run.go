@@ -148,7 +148,7 @@ func (e *Engine) take(r *run, wait time.Duration) bool {
 	if r.paused, r.exhausted = job.Talk == nil, !open; job.Talk != nil {
 		e.start(r, job)
 	}
-	return job.Talk != nil
+	return job.Talk != nil || open && e.take(r, 0) // A pause that jobs have followed is over.
 }
 
 func (e *Engine) start(r *run, job Job) {
