@@ -13,6 +13,7 @@ import (
 	"chatie-local/engine"
 	"chatie-local/models"
 	"chatie-local/record"
+	"chatie-local/tasks"
 )
 
 // Options say where a model runs. The zero value takes the first GPU, or else the CPU.
@@ -28,6 +29,8 @@ type Model struct {
 	Context int
 	Chat    *engine.Chat
 	Runner  engine.Runner
+	// Tuning is the prompt that the model's adapter was trained on, or nil.
+	Tuning *tasks.Tuning
 	// Close frees the model.
 	Close func() error
 }
@@ -43,6 +46,10 @@ type Extractor struct {
 // Open loads the GGUF at path. It opens no network connection.
 func Open(ctx context.Context, path string, options Options) (*Extractor, error) {
 	began := time.Now()
+	tuning, err := ReadTuning(options.Adapter)
+	if err != nil {
+		return nil, err
+	}
 	loaded, err := models.Open(ctx, path, options)
 	if err != nil {
 		return nil, err
@@ -50,7 +57,7 @@ func Open(ctx context.Context, path string, options Options) (*Extractor, error)
 	running := engine.NewLanes(loaded.Backends, loaded.Limits)
 	x := New(Model{
 		Name: loaded.Name, Digest: loaded.Digest, Device: loaded.Device, Warning: loaded.Warning,
-		Context: loaded.Limits.MaxLength, Chat: loaded.Chat, Runner: running,
+		Context: loaded.Limits.MaxLength, Chat: loaded.Chat, Runner: running, Tuning: tuning,
 		Close: func() error {
 			defer loaded.Close()
 			return running.Close()

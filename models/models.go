@@ -25,6 +25,8 @@ type Options struct {
 	GPU string
 	// Context is the cache's size in tokens. Zero sizes it to the device.
 	Context int
+	// Adapter, if set, is the path of a LoRA adapter from 'train run'. It fixes the task and the schema.
+	Adapter string
 	// PrefixCache, if set, is a folder that keeps encoded prompts, examples included, so that later runs start sooner.
 	PrefixCache string
 }
@@ -36,6 +38,8 @@ type Model struct {
 	// Device says what the model runs on, and Warning why that is not an NVIDIA card that the machine has.
 	Device, Warning string
 	Chat            *engine.Chat
+	// Adapter is nil for a model that has none. Otherwise Name and Digest cover it too.
+	Adapter *Adapter
 	// Backends each have a cache within Limits.
 	Backends []engine.Backend
 	Limits   engine.Limits
@@ -63,6 +67,9 @@ func Open(ctx context.Context, path string, options Options) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{Name: filepath.Base(files.paths[0]), Digest: files.digest}
+	if err := m.adopt(options.Adapter, &files); err != nil {
+		return nil, err
+	}
 	profile, free := cpuProfile, freeMemory
 	profile.bfloat16 = slices.Contains(llama.CPUFeatures(), "AVX512_BF16")
 	m.Device = fmt.Sprintf("CPU (%d threads)", runtime.GOMAXPROCS(0))
@@ -78,7 +85,10 @@ func Open(ctx context.Context, path string, options Options) (*Model, error) {
 	if m.weights, err = llama.Load(ctx, files.paths[0], gpu); err != nil {
 		return nil, fmt.Errorf("cannot load %s; if it is truncated or damaged, copy it again: %w", path, err)
 	}
-	if err := m.prepare(profile, free(), options.Context); err != nil {
+	if err = m.loadAdapter(); err == nil {
+		err = m.prepare(profile, free(), options.Context)
+	}
+	if err != nil {
 		m.Close()
 		return nil, fmt.Errorf("cannot use %s: %w", path, err)
 	}

@@ -58,7 +58,7 @@ func runEval(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	read := slices.Concat(paths, []string{c.String("gold"), c.String("schema"), c.String("examples")})
+	read := slices.Concat(paths, []string{c.String("gold"), c.String("lora"), c.String("schema"), c.String("examples")})
 	to, err := newReport(c, read)
 	if err = errors.Join(err, checkStatsPath(c, read)); err != nil {
 		return err

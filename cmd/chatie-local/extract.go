@@ -50,7 +50,7 @@ func runExtract(c *cli.Context, taskName record.Task) (err error) {
 	if err != nil {
 		return err
 	}
-	read := slices.Concat(inputs.Files, []string{path, c.String("schema"), c.String("examples")})
+	read := slices.Concat(inputs.Files, []string{path, c.String("lora"), c.String("schema"), c.String("examples")})
 	to, err := newDestination(c, read)
 	if err != nil {
 		return err

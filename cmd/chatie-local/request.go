@@ -60,7 +60,8 @@ func newRequest(c *cli.Context, task record.Task, schemaName string) (request ch
 			return request, usagef("--examples: %w", err)
 		}
 	}
-	return request, nil
+	err = useTuning(c, &request)
+	return request, err
 }
 
 // joinedChoice reads a flag of which only eval takes several values. Elsewhere, several fail as one unknown value.

@@ -56,6 +56,7 @@ func (m *Model) NewContext(options ContextOptions) (*Context, error) {
 		C.shim_flag_free(stop)
 		return nil, errors.New(loggedError())
 	}
+	m.applyAdapter(created)
 	c := &Context{context: created, memory: C.llama_get_memory(created), stop: stop, room: options.Batch, vocabulary: m.size()}
 	c.batch = C.llama_batch_init(C.int32_t(options.Batch), 0, 1)
 	if c.memory == nil {

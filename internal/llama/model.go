@@ -15,6 +15,8 @@ import (
 type Model struct {
 	model *C.struct_llama_model
 	vocab *C.struct_llama_vocab
+	// adapter is nil until Adapt.
+	adapter *C.struct_llama_adapter_lora
 	// open is held by Tokenize, the one method that may run during or after Close.
 	open sync.RWMutex
 	// OffloadedLayers of AllLayers are on the GPU, by llama.cpp's own count. Both are 0 on the CPU.
