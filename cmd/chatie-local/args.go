@@ -18,9 +18,13 @@ func flagsAfterCommand(app *cli.App, args []string) ([]string, error) {
 		switch {
 		case arg == "--":
 			return slices.Concat(args[:1], path, flags, []string{"--"}, operands, rest[1:]), nil
-		case len(arg) > 1 && arg[0] == '-':
+		case isFlag(arg):
+			// An unknown flag's value would be taken for the command.
+			if name, _, _ := strings.Cut(arg, "="); len(path) == 0 && !isAppFlag(name) && findFlag(app.Commands, name) == nil {
+				return nil, unknownFlag(app.Name, name, append(flagNames(allFlags(app.Commands)), "--version"))
+			}
 			flags = append(flags, arg)
-			if takesValue(app.Commands, strings.TrimLeft(arg, "-")) {
+			if takesValue(findFlag(app.Commands, arg)) {
 				if rest = rest[1:]; len(rest) == 0 {
 					return nil, usagef("%s needs a value", arg)
 				}
@@ -38,18 +42,32 @@ func flagsAfterCommand(app *cli.App, args []string) ([]string, error) {
 	return slices.Concat(args[:1], path, flags, operands), nil
 }
 
+func isFlag(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
+
 func isAppFlag(arg string) bool {
-	return slices.Contains(cli.HelpFlag.Names(), strings.TrimLeft(arg, "-"))
+	return slices.Contains(slices.Concat(cli.HelpFlag.Names(), cli.VersionFlag.Names()), strings.TrimLeft(arg, "-"))
 }
 
-// takesValue relies on a flag's name meaning the same on every command.
-func takesValue(commands []*cli.Command, name string) bool {
-	return slices.ContainsFunc(commands, func(command *cli.Command) bool {
-		for _, flag := range command.Flags {
-			if described, ok := flag.(cli.DocGenerationFlag); ok && slices.Contains(flag.Names(), name) {
-				return described.TakesValue()
-			}
+// allFlags is a command with the flags of all the given ones. A flag's name means the same on every command.
+func allFlags(commands []*cli.Command) *cli.Command {
+	all := &cli.Command{}
+	for _, command := range commands {
+		all.Flags = slices.Concat(all.Flags, command.Flags, allFlags(command.Subcommands).Flags)
+	}
+	return all
+}
+
+// findFlag returns nil if no command has the flag that arg names.
+func findFlag(commands []*cli.Command, arg string) cli.Flag {
+	for _, flag := range allFlags(commands).Flags {
+		if slices.Contains(flag.Names(), strings.TrimLeft(arg, "-")) {
+			return flag
 		}
-		return takesValue(command.Subcommands, name)
-	})
+	}
+	return nil
+}
+
+func takesValue(flag cli.Flag) bool {
+	described, ok := flag.(cli.DocGenerationFlag)
+	return ok && described.TakesValue()
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	chatie "chatie-local"
+	"chatie-local/internal/version"
 	"chatie-local/record"
 )
 
@@ -45,7 +46,9 @@ func commands() []*cli.Command {
 		evalCommand(),
 		calibrateCommand(),
 		grammarCommand(),
+		modelsCommand(),
 		doctorCommand(),
+		completionCommand(),
 		schemaCommand(),
 		scoreCommand(),
 		exportCommand(),
@@ -59,35 +62,15 @@ func newApp() *cli.App {
 	app := &cli.App{
 		Name:                      "chatie-local",
 		Usage:                     "find entities, relations and events in documents, with a model on this machine",
-		UsageText:                 "chatie-local -m MODEL.gguf ner|re|ee|kg [options] INPUT...\nchatie-local COMMAND [options]",
+		UsageText:                 "chatie-local -m MODEL ner|re|ee|kg [options] INPUT...\nchatie-local COMMAND [options]",
+		Version:                   version.String(),
+		CustomAppHelpTemplate:     cli.AppHelpTemplate + examplesHelp(""),
 		Commands:                  commands(),
 		Action:                    unknownCommand,
 		OnUsageError:              onUsageError,
 		ExitErrHandler:            func(*cli.Context, error) {}, // Only main exits.
 		DisableSliceFlagSeparator: true,                         // File names may hold commas.
 	}
-	setUsageHandlers(app.Commands)
+	setUsageHandlers("", app.Commands)
 	return app
-}
-
-func setUsageHandlers(commands []*cli.Command) {
-	for _, command := range commands {
-		command.OnUsageError = onUsageError
-		command.HideHelpCommand = true // An input may be named "help".
-		if command.Action == nil {
-			command.Action = unknownCommand
-		}
-		setUsageHandlers(command.Subcommands)
-	}
-}
-
-func onUsageError(c *cli.Context, err error, _ bool) error {
-	return usagef("%w; see '%s --help'", err, c.Command.HelpName)
-}
-
-func unknownCommand(c *cli.Context) error {
-	if !c.Args().Present() {
-		return usagef("a command is needed; see '%s --help'", c.Command.HelpName)
-	}
-	return usagef("there is no command %q; see '%s --help'", c.Args().First(), c.Command.HelpName)
 }

@@ -13,10 +13,13 @@ import (
 // opener loads a model. Tests give the program one that returns a scripted model.
 type opener func(ctx context.Context, path string, options chatie.Options) (*chatie.Extractor, error)
 
+var errNoModel = usagef("name a model with -m, or set CHATIE_MODEL; 'chatie-local models list' recommends some")
+
 // modelFlags are the flags that modelPaths and openModel read.
 func modelFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringSliceFlag{Name: "model", Aliases: []string{"m"}, KeepSpace: true, Usage: "run the GGUF at `PATH`", DefaultText: "$CHATIE_MODEL"},
+		&cli.StringSliceFlag{Name: "model", Aliases: []string{"m"}, KeepSpace: true, Usage: "run `MODEL`: a GGUF's path, or a name from 'models list'", DefaultText: "$CHATIE_MODEL"},
+		loraFlag(),
 		&cli.StringFlag{Name: "gpu", Usage: "run on card `N`, from 0, or on the CPU with 'none'", DefaultText: "the first card, if any"},
 		&cli.IntFlag{Name: "context", Usage: "give the cache room for `TOKENS`", DefaultText: "sized to the device"},
 		&cli.StringFlag{Name: "prefix-cache", Usage: "keep the encoded prompt and examples in `FOLDER`, so that the next run starts sooner"},
@@ -30,7 +33,7 @@ func modelPaths(c *cli.Context) ([]string, error) {
 	if path := os.Getenv("CHATIE_MODEL"); path != "" {
 		return []string{path}, nil
 	}
-	return nil, usagef("name a model with -m FILE.gguf, or set CHATIE_MODEL")
+	return nil, errNoModel
 }
 
 func modelPath(c *cli.Context) (string, error) {
@@ -45,7 +48,7 @@ func modelPath(c *cli.Context) (string, error) {
 }
 
 func modelOptions(c *cli.Context) chatie.Options {
-	return chatie.Options{GPU: c.String("gpu"), Context: c.Int("context"), PrefixCache: c.String("prefix-cache")}
+	return chatie.Options{Adapter: c.String("lora"), GPU: c.String("gpu"), Context: c.Int("context"), PrefixCache: c.String("prefix-cache")}
 }
 
 // openModel says in one line what the model runs on.

@@ -1,0 +1,48 @@
+package hub
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const checksumSuffix = ".sha256"
+
+// writeChecksum writes the line that "sha256sum -c" reads.
+func writeChecksum(path, sum string) error {
+	return os.WriteFile(path+checksumSuffix, []byte(sum+"  "+filepath.Base(path)+"\n"), 0o644)
+}
+
+// Verify compares a file with the checksum that Download left beside it, and reports whether there is one.
+func Verify(ctx context.Context, path string) (checked bool, err error) {
+	line, err := os.ReadFile(path + checksumSuffix)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	sum, err := hashFile(ctx, path)
+	if err == nil && !strings.Contains(strings.ToLower(string(line)), sum) {
+		err = fmt.Errorf("%s does not match the checksum in %s; copy both again", path, filepath.Base(path)+checksumSuffix)
+	}
+	return true, err
+}
+
+func hashFile(ctx context.Context, path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	defer context.AfterFunc(ctx, func() { file.Close() })() // Gigabytes on a slow disk take minutes.
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return fmt.Sprintf("%x", hash.Sum(nil)), err
+}
