@@ -8,14 +8,23 @@ if(NOT EXISTS "${LLAMA_SOURCE}/include/llama.h")
 endif()
 
 set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
-set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 option(BUILD_SHARED_LIBS "" ON)
+# CMake's own run path for a build folder ends in an empty entry, which the loader takes for the current directory.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_INSTALL_RPATH "$ORIGIN")
+# libllama must not name a back end that it never calls, since the portable build shares it.
+add_link_options(LINKER:--as-needed)
 
-find_program(NVCC nvcc)
-if(NVCC)
-  option(GGML_CUDA "" ON)
+option(PORTABLE "Make each back end a module that is chosen at run time" OFF)
+if(PORTABLE)
+  option(GGML_NATIVE "" OFF)
+  option(GGML_BACKEND_DL "" ON)
+  option(GGML_CPU_ALL_VARIANTS "" ON)
+else()
+  option(GGML_NATIVE "" ON)
 endif()
-option(GGML_NATIVE "" ON)
+# The CUDA toolkit may lie outside the loader's path. The portable build carries its libraries instead.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ${GGML_NATIVE})
 option(GGML_CUDA_NCCL "" OFF)
 option(GGML_CCACHE "" OFF)
 

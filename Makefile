@@ -3,8 +3,11 @@ export LLAMA_TAG LLAMA_TREE LLAMA_GIT LLAMA_NPM LLAMA_SRC
 
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/chatie-local
 PINNED := $(abspath $(CACHE))/llama.cpp-$(LLAMA_TAG)
-BUILD := $(PINNED)/build-$(if $(shell command -v nvcc),cuda,cpu)
+DEVICE ?= $(if $(shell command -v nvcc),cuda,cpu)
+BUILD := $(PINNED)/build-$(DEVICE)
 JOBS ?= $(shell nproc)
+VERSION ?= $(if $(wildcard .git),$(shell git describe --tags --always --dirty))
+export GO_LDFLAGS := -X chatie-local/internal/version.release=$(VERSION)
 export LLAMA_SOURCE := $(PINNED)/source
 export CONVERTER_PYTHON := $(PINNED)/converter/bin/python
 
@@ -24,7 +27,7 @@ MAKEFLAGS += --no-print-directory
 
 build: libraries
 	@scripts/need.sh go
-	go build -o bin/chatie-local ./cmd/chatie-local
+	go build -ldflags "$(GO_LDFLAGS)" -o bin/chatie-local ./cmd/chatie-local
 
 demo: build $(DEMO_MODEL)
 	bin/chatie-local -m $(DEMO_MODEL) ner --format table docs/samples/lease.txt
@@ -49,6 +52,8 @@ small-model: $(SMALL_MODEL)
 llama-server: $(BUILD)/bin/llama-server
 	@echo $<
 
+include scripts/dist.mk
+
 # cgo finds the headers and libraries through these two links.
 libraries: $(BUILD)/bin/libllama.so
 	@ln -sfn $(LLAMA_SOURCE) third_party/llama.cpp
@@ -57,14 +62,16 @@ libraries: $(BUILD)/bin/libllama.so
 $(LLAMA_SOURCE):
 	@third_party/fetch-llama.sh $@ >&2
 
-$(BUILD)/configured: | $(LLAMA_SOURCE)
+.PRECIOUS: $(PINNED)/build-%/configured
+$(PINNED)/build-%/configured: | $(LLAMA_SOURCE)
 	@scripts/need.sh cmake cc c++
-	@mkdir -p $(PINNED)/project && cp CMakeLists.txt $(PINNED)/project/
-	@cmake -S $(PINNED)/project -B $(BUILD) -DLLAMA_SOURCE=$(LLAMA_SOURCE) $(CMAKE_FLAGS) >&2
+	@mkdir -p $(@D)/project && cp CMakeLists.txt $(@D)/project/
+	@cmake -G "Unix Makefiles" -S $(@D)/project -B $(@D) -DLLAMA_SOURCE=$(LLAMA_SOURCE) \
+		-DGGML_CUDA=$(if $(findstring cuda,$*),ON,OFF) -DPORTABLE=$(if $(findstring portable,$*),ON,OFF) $(CMAKE_FLAGS) >&2
 	@touch $@
 
-$(BUILD)/bin/libllama.so: | $(BUILD)/configured
-	@MAKEFLAGS= cmake --build $(BUILD) --parallel $(JOBS) --target llama >&2
+$(PINNED)/build-%/bin/libllama.so: | $(PINNED)/build-%/configured
+	@MAKEFLAGS= cmake --build $(PINNED)/build-$* --parallel $(JOBS) --target llama >&2
 
 $(BUILD)/bin/llama-%: | $(BUILD)/bin/libllama.so
 	@MAKEFLAGS= cmake --build $(BUILD) --parallel $(JOBS) --target llama-$* >&2

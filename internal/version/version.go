@@ -8,7 +8,7 @@ import (
 	thirdparty "chatie-local/third_party"
 )
 
-// release is set by the linker, from make's VERSION, when the source has no git history to say it.
+// release is make's VERSION, set by the linker. A plain "go build" leaves it to Go's own record of the commit.
 var release string
 
 // Program is the tag or the commit that the program was built from, or "(devel)" if the build recorded neither.
