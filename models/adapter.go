@@ -21,12 +21,7 @@ type Adapter struct {
 	path     string
 	bytes    int64
 	digest   []byte
-	// base tells the model that it was trained on from others of that shape, by the first weights of some
-	// normalisation layers. Quantization leaves those as they are.
-	base struct {
-		Name  string               `json:"name"`
-		Norms map[string][]float64 `json:"norms"`
-	}
+	base     Identity
 }
 
 // ReadAdapter reads what an adapter says of itself, and none of its weights.
@@ -85,11 +80,9 @@ func (m *Model) adopt(path string, base *files) (err error) {
 
 // checkBase refuses another model. llama.cpp compares only shapes, and would give nonsense without a word.
 func (a *Adapter) checkBase(parts []string) error {
-	found := map[string][]float32{}
-	for _, part := range parts {
-		if err := a.readNorms(part, found); err != nil {
-			return fmt.Errorf("cannot load %s; if it is truncated or damaged, copy it again: %w", part, err)
-		}
+	found, err := a.base.readNorms(parts)
+	if err != nil {
+		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(a.base.Norms)) {
 		reason := "has other weights in"
@@ -100,22 +93,6 @@ func (a *Adapter) checkBase(parts []string) error {
 		}
 		return fmt.Errorf("%w: %s was trained on %s, and %s is another model: it %s %s; give -m a GGUF of that model, in any quantization, or train on this one",
 			ErrOption, a.path, a.base.Name, filepath.Base(parts[0]), reason, name)
-	}
-	return nil
-}
-
-func (a *Adapter) readNorms(part string, found map[string][]float32) error {
-	header, err := llama.ReadHeader(part)
-	if err != nil {
-		return err
-	}
-	defer header.Close()
-	for name, values := range a.base.Norms {
-		if found[name] == nil {
-			if found[name], err = header.Floats(name, len(values)); err != nil {
-				return err
-			}
-		}
 	}
 	return nil
 }
