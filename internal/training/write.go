@@ -17,17 +17,18 @@ import (
 	"chatie-local/tasks"
 )
 
+// The files of a prepared folder.
 const (
-	validationFile = "validation.jsonl"
-	trainFile      = "train.jsonl"
-	recordsFile    = "validation-records.jsonl"
-	schemaFile     = "schema.yaml"
-	reportFile     = "report.json"
-	manifestFile   = "manifest.json"
+	ValidationFile = "validation.jsonl"
+	TrainFile      = "train.jsonl"
+	RecordsFile    = "validation-records.jsonl"
+	SchemaFile     = "schema.yaml"
+	ReportFile     = "report.json"
+	ManifestFile   = "manifest.json"
 )
 
 // Files are those of a prepared folder, in the order of writing. The manifest comes last, and says that the others are whole.
-var Files = []string{validationFile, trainFile, recordsFile, schemaFile, reportFile, manifestFile}
+var Files = []string{ValidationFile, TrainFile, RecordsFile, SchemaFile, ReportFile, ManifestFile}
 
 // Row is one line of train.jsonl or validation.jsonl.
 type Row struct {
@@ -55,21 +56,21 @@ func (p *preparation) write(ctx context.Context, folder string, train, validatio
 	}
 	defer os.RemoveAll(stage)
 	fill := map[string]func(io.Writer) error{
-		validationFile: func(w io.Writer) error {
+		ValidationFile: func(w io.Writer) error {
 			return p.writeRows(ctx, w, validation, func(string) bool { return false }, 1, &p.report.Validation)
 		},
-		trainFile:    func(w io.Writer) error { return p.writeTraining(ctx, w, train, validation) },
-		recordsFile:  func(w io.Writer) error { return writeGold(w, validation) },
-		schemaFile:   p.writeSchema,
-		reportFile:   func(w io.Writer) error { return writeJSON(w, p.report) },
-		manifestFile: func(w io.Writer) error { return writeJSON(w, p.tuning) },
+		TrainFile:    func(w io.Writer) error { return p.writeTraining(ctx, w, train, validation) },
+		RecordsFile:  func(w io.Writer) error { return writeGold(w, validation) },
+		SchemaFile:   p.writeSchema,
+		ReportFile:   func(w io.Writer) error { return writeJSON(w, p.report) },
+		ManifestFile: func(w io.Writer) error { return writeJSON(w, p.tuning) },
 	}
 	for _, name := range Files {
 		if err := privatefile.Write(filepath.Join(stage, name), fill[name]); err != nil {
 			return err
 		}
 	}
-	if err := os.Remove(filepath.Join(folder, manifestFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := os.Remove(filepath.Join(folder, ManifestFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	for _, name := range Files {
