@@ -8,6 +8,8 @@ import (
 	"chatie-local/document"
 	"chatie-local/internal/access"
 	"chatie-local/internal/journal"
+	"chatie-local/internal/queue"
+	"chatie-local/internal/trainer"
 	"chatie-local/models"
 )
 
@@ -46,7 +48,7 @@ func exitStatus(err error) int {
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.status
 	}
-	for _, usage := range []error{chatie.ErrRequest, models.ErrOption, document.ErrOption, journal.ErrRefused, access.ErrCredentials, access.ErrMake} {
+	for _, usage := range []error{chatie.ErrRequest, models.ErrOption, document.ErrOption, journal.ErrRefused, trainer.ErrRefused, access.ErrCredentials, access.ErrMake, queue.ErrAddress, queue.ErrRefused} {
 		if errors.Is(err, usage) {
 			return exitUsage
 		}

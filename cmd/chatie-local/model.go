@@ -51,10 +51,14 @@ func modelOptions(c *cli.Context) chatie.Options {
 	return chatie.Options{Adapter: c.String("lora"), GPU: c.String("gpu"), Context: c.Int("context"), PrefixCache: c.String("prefix-cache")}
 }
 
-// openModel says in one line what the model runs on.
 func openModel(c *cli.Context, path string) (*chatie.Extractor, error) {
+	return openModelWith(c, path, modelOptions(c))
+}
+
+// openModelWith says in one line what the model runs on.
+func openModelWith(c *cli.Context, path string, options chatie.Options) (*chatie.Extractor, error) {
 	open, _ := c.App.Metadata["opener"].(opener)
-	extractor, err := open(c.Context, path, modelOptions(c))
+	extractor, err := open(c.Context, path, options)
 	if err != nil {
 		return nil, err
 	}

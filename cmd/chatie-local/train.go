@@ -7,7 +7,9 @@ func trainCommand() *cli.Command {
 		Name:  "train",
 		Usage: "tune a model on your own labels, for use with --lora",
 		Subcommands: []*cli.Command{
+			trainSetupCommand(),
 			trainPrepareCommand(),
+			trainRunCommand(),
 		},
 	}
 }
