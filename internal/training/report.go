@@ -55,7 +55,11 @@ func (r *Report) Print(w io.Writer) {
 	}
 	for i, reasons := range []map[string]int{r.Dropped.Documents, r.Dropped.Sentences, r.Dropped.Labels} {
 		for _, reason := range slices.Sorted(maps.Keys(reasons)) {
-			fmt.Fprintf(w, "Dropped:     %d %s: %s\n", reasons[reason], []string{"documents", "sentences", "labels"}[i], reason)
+			unit := []string{"document", "sentence", "label"}[i]
+			if reasons[reason] > 1 {
+				unit += "s"
+			}
+			fmt.Fprintf(w, "Dropped:     %d %s: %s\n", reasons[reason], unit, reason)
 		}
 	}
 	for _, warning := range r.Warnings {

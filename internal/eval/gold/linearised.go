@@ -15,8 +15,9 @@ const aligner = "REBEL"
 
 var (
 	sequenceMarks = strings.NewReplacer("<s>", "", "</s>", "", "<pad>", "")
-	// REBEL puts spaces around these in its texts, but not in its triplets.
-	spacedMarks = regexp.MustCompile(`[\[\].,!?()]`)
+	// REBEL puts spaces around these marks in its texts, but not in its triplets. Left in, they would end a sentence at "St . Ives".
+	marks       = regexp.MustCompile(`[\[\].,!?()]`)
+	spacedMarks = regexp.MustCompile(` ([\].,!?)])|([\[(]) `)
 )
 
 // readLinearised reads "<triplet> subject <subj> object <obj> relation", where further "<subj> object <obj> relation" share the subject.
@@ -30,8 +31,8 @@ func readLinearised(object gjson.Result) (record.Record, error) {
 	}
 	mention := func(value string) record.Mention {
 		value = strings.TrimSpace(value)
-		if spaced := strings.Join(strings.Fields(spacedMarks.ReplaceAllString(value, " $0 ")), " "); !strings.Contains(r.Text, value) && strings.Contains(r.Text, spaced) {
-			value = spaced
+		if spaced := strings.Join(strings.Fields(marks.ReplaceAllString(value, " $0 ")), " "); spaced != "" {
+			r.Text = strings.ReplaceAll(r.Text, spaced, value)
 		}
 		return record.Mention{Text: value}
 	}
@@ -48,5 +49,6 @@ func readLinearised(object gjson.Result) (record.Record, error) {
 			r.Relations = append(r.Relations, record.Relation{Subject: mention(parts[0]), Predicate: strings.TrimSpace(predicate), Object: mention(value)})
 		}
 	}
+	r.Text = strings.TrimSpace(spacedMarks.ReplaceAllString(r.Text, "$1$2"))
 	return r, nil
 }
