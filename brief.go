@@ -2,6 +2,7 @@ package chatie
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/gob"
 	"encoding/json"
@@ -14,23 +15,31 @@ import (
 // brief is what makes a task again in another process.
 type brief struct {
 	// Request is JSON, which unlike gob tells an empty list from none, and a threshold of 0 from the default.
-	Request     []byte
-	Fits        map[string]tasks.Fit
-	Context     int
-	Fingerprint string
+	Request []byte
+	Fits    map[string]tasks.Fit
+	Context int
+	Essence string
+}
+
+// essence differs between tasks that would give different records. It makes every plan.
+func (t *Task) essence() string {
+	prompts := map[string][][]string{}
+	for language, makePlan := range t.plans {
+		if plan, err := makePlan(); err == nil { // One that cannot be made fails the documents that need it.
+			prompts[language] = plan.Prompts()
+		}
+	}
+	return digest(t.fingerprint, prompts)
 }
 
 // Brief describes the task, with its fit, for Adopt in the same version of this package. It holds the examples' text.
 func (t *Task) Brief() ([]byte, error) {
-	for _, plan := range t.plans {
-		_, _ = plan() // While the model is open. A plan that cannot be made fails the documents that need it.
-	}
 	request, err := json.Marshal(t.request)
 	if err != nil {
 		return nil, err
 	}
 	var encoded bytes.Buffer
-	err = gob.NewEncoder(&encoded).Encode(brief{request, t.fits, t.x.model.Context, t.fingerprint})
+	err = gob.NewEncoder(&encoded).Encode(brief{request, t.fits, t.x.model.Context, t.essence()})
 	return encoded.Bytes(), err
 }
 
@@ -42,13 +51,13 @@ func (x *Extractor) Adopt(ctx context.Context, encoded []byte) (*Task, error) {
 		return nil, fmt.Errorf("the description of the task cannot be read: %w", err)
 	}
 	model := x.model
-	if model.Context < given.Context {
-		return nil, fmt.Errorf("the task was planned for a context of %d tokens, and this model has %d; give both the same --context", given.Context, model.Context)
-	}
-	model.Context, request.fits = given.Context, given.Fits // The context decides how a schema is split.
+	model.Context, request.fits = min(model.Context, given.Context), given.Fits // The context decides how a schema is split.
 	task, err := New(model).Prepare(ctx, request)
-	if err == nil && task.fingerprint != given.Fingerprint {
-		return nil, errors.New("this model and program would write other prompts for the task; use the same of both everywhere")
+	switch {
+	case err == nil && task.essence() == given.Essence:
+		return task, nil
+	case model.Context < given.Context:
+		return nil, fmt.Errorf("the prompts were written for a context of %d tokens, and do not fit in %d; give both the same --context", given.Context, model.Context)
 	}
-	return task, err
+	return nil, cmp.Or(err, errors.New("this model and program would write other prompts for the task; use the same of both everywhere"))
 }

@@ -175,3 +175,15 @@ func (t *Task) planOf(errand Errand) (*tasks.Plan, error) {
 	}
 	return plan()
 }
+
+// AddWork counts the tokens, steps and computing time of a task that answered this one's errands.
+func (s *Stats) AddWork(other Stats) {
+	s.TokensFed += other.TokensFed
+	s.TokensReused += other.TokensReused
+	s.PrefixTokens += other.PrefixTokens
+	s.FitTokens += other.FitTokens
+	s.WrongDrafts += other.WrongDrafts
+	s.TokensRedone += other.TokensRedone
+	s.Steps += other.Steps
+	s.ModelSeconds += other.ModelSeconds
+}

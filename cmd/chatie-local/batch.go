@@ -1,6 +1,9 @@
 package main
 
 import (
+	"context"
+	"iter"
+
 	"github.com/schollz/progressbar/v3"
 	"github.com/urfave/cli/v2"
 
@@ -9,6 +12,12 @@ import (
 	"chatie-local/internal/journal"
 	"chatie-local/record"
 )
+
+// extraction is what does a batch's work: its task, or a coordinator of workers.
+type extraction interface {
+	ExtractAll(context.Context, iter.Seq[*document.Document], chatie.Hooks) iter.Seq2[*record.Record, error]
+	Stats() chatie.Stats
+}
 
 // batch takes documents through a task to their destination.
 type batch struct {
@@ -20,7 +29,8 @@ type batch struct {
 	total   summary
 }
 
-func (b *batch) write(c *cli.Context) error {
+// write does the work, and then gives the statistics and the summary.
+func (b *batch) write(ctx context.Context, c *cli.Context, by extraction) error {
 	var hooks chatie.Hooks
 	if c.Bool("trace") {
 		hooks.Trace = c.App.ErrWriter
@@ -31,19 +41,25 @@ func (b *batch) write(c *cli.Context) error {
 			return err
 		}
 	}
-	err := b.to.write(c, func(yield func(*record.Record, error) bool) { b.extract(c, hooks, yield) })
-	if err == nil && b.journal != nil {
+	err := b.to.write(c, func(yield func(*record.Record, error) bool) { b.extract(ctx, c, by, hooks, yield) })
+	if err != nil {
+		return err
+	}
+	if b.journal != nil {
 		b.journal.Finish()
 	}
-	return err
+	if err := writeStats(c.String("stats"), by.Stats()); err != nil {
+		return err
+	}
+	return b.total.report(c.App.ErrWriter, by.Stats())
 }
 
 // extract ignores the progress bar's errors, which must not stop the work.
-func (b *batch) extract(c *cli.Context, hooks chatie.Hooks, yield func(*record.Record, error) bool) {
+func (b *batch) extract(ctx context.Context, c *cli.Context, by extraction, hooks chatie.Hooks, yield func(*record.Record, error) bool) {
 	bar := newBar(c, "Extracting", b.inputs.Bytes, progressbar.OptionShowBytes(true))
 	defer func() { _ = bar.Clear() }()
 	hooks.Progress = func(bytes int64) { _ = bar.Add64(bytes) }
-	for result, err := range b.task.ExtractAll(c.Context, b.inputs.Documents(c.Context), hooks) {
+	for result, err := range by.ExtractAll(ctx, b.inputs.Documents(ctx), hooks) {
 		if err != nil {
 			yield(nil, err)
 			return

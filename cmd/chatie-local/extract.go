@@ -31,7 +31,7 @@ func extractCommand(task record.Task, usage string) *cli.Command {
 			&cli.StringFlag{Name: "id-field", Usage: "in JSONL and CSV, take the id from `FIELD`", DefaultText: "id"},
 			&cli.StringFlag{Name: "stats", Usage: "write token counts and times to `FILE`, as JSON"},
 			&cli.BoolFlag{Name: "trace", Usage: "print each conversation with its probabilities, and so the documents' text, to stderr"},
-		}),
+		}, coordinateFlags()),
 		Action: func(c *cli.Context) error { return runExtract(c, task) },
 	}
 }
@@ -68,6 +68,13 @@ func runExtract(c *cli.Context, taskName record.Task) (err error) {
 	if run.journal != nil {
 		defer func() { err = errors.Join(err, run.journal.Close()) }()
 	}
+	shared, err := openCoordinator(c)
+	if err != nil {
+		return err
+	}
+	if shared != nil {
+		defer shared.Close()
+	}
 
 	extractor, err := openModel(c, path)
 	if err != nil {
@@ -77,13 +84,10 @@ func runExtract(c *cli.Context, taskName record.Task) (err error) {
 	if run.task, err = extractor.Prepare(c.Context, request); err != nil {
 		return err
 	}
-	if err := run.write(c); err != nil {
-		return err
+	if shared != nil {
+		return shared.lead(c, &run, extractor)
 	}
-	if err := writeStats(c.String("stats"), run.task.Stats()); err != nil {
-		return err
-	}
-	return run.total.report(c.App.ErrWriter, run.task.Stats())
+	return run.write(c.Context, c, run.task)
 }
 
 func findInputs(c *cli.Context) (*document.Inputs, error) {

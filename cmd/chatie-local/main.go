@@ -53,7 +53,9 @@ func commands() []*cli.Command {
 		scoreCommand(),
 		exportCommand(),
 		reviewCommand(),
+		serveCommand(),
 		trainCommand(),
+		workerCommand(),
 		credentialsCommand(),
 	}
 }

@@ -13,6 +13,7 @@ import (
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"chatie-local": main,
+		"rigged":       func() { os.Exit(run(openRigged)) },
 		"scripted":     func() { os.Exit(run(openScripted)) },
 	})
 }
