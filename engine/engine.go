@@ -86,8 +86,8 @@ func (e *Engine) step() {
 // decode feeds a batch and wakes the branches whose logits it gave.
 func (e *Engine) decode(batch *batch) {
 	ctx := e.closing
-	if len(e.runs) == 1 { // Breaking off empties the cache, which only a lone run may do.
-		ctx = batch.runs[0].ctx
+	if lone := e.loneRun(); lone != nil { // Breaking off empties the cache, which only a lone run may do.
+		ctx = lone.ctx
 	}
 	began := time.Now()
 	rows, err := e.backend.Decode(ctx, batch.entries)
