@@ -36,19 +36,26 @@ func strategyFlag() cli.Flag {
 	return &cli.StringSliceFlag{Name: "strategy", Usage: "ask by `STRATEGY`: chatie, single, naive, schema or few-shot", DefaultText: "chatie"}
 }
 
-// newRequest reads the flags, and the files that they name, with the given schema. It does not check them against one another.
-func newRequest(c *cli.Context, task record.Task, schemaName string) (request chatie.Request, err error) {
-	request = chatie.Request{
-		Task: task, Types: listedNames(c, "types"), Unfitted: c.Bool("no-fit"), Language: strings.ToLower(c.String("lang")),
+// askingRequest reads the flags that say how to ask.
+func askingRequest(c *cli.Context) chatie.Request {
+	request := chatie.Request{
+		Unfitted: c.Bool("no-fit"), Language: strings.ToLower(c.String("lang")),
 		Strategy: tasks.Strategy(joinedChoice(c, "strategy")), Constrain: engine.Constraint(joinedChoice(c, "constrain")),
 		OnFit:     fitProgress(c),
 		OnWarning: func(warning string) { fmt.Fprintln(c.App.ErrWriter, "chatie-local: warning:", warning) },
 	}
-	if c.IsSet("types") && len(request.Types) == 0 {
-		return request, usagef("--types names no type; write them as --types person,drug")
-	}
 	if c.IsSet("min-confidence") {
 		request.MinConfidence = new(c.Float64("min-confidence"))
+	}
+	return request
+}
+
+// newRequest reads the flags, and the files that they name, with the given schema. It does not check them against one another.
+func newRequest(c *cli.Context, task record.Task, schemaName string) (request chatie.Request, err error) {
+	request = askingRequest(c)
+	request.Task, request.Types = task, listedNames(c, "types")
+	if c.IsSet("types") && len(request.Types) == 0 {
+		return request, usagef("--types names no type; write them as --types person,drug")
 	}
 	if c.IsSet("schema") {
 		if request.Schema, err = loadSchemaAndWarn(c, schemaName); err != nil {

@@ -62,19 +62,25 @@ func open(t testing.TB, records ...record.Record) *tab {
 	return p
 }
 
-// blankTab writes the page and opens an empty tab. Any request or console message from it fails the test.
+// blankTab writes the page and opens an empty tab.
 func blankTab(t testing.TB, records []record.Record) *tab {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "review.html")
+	check(t, privatefile.Write(path, func(w io.Writer) error { return review.Write(w, records, nil) }))
+	return newTab(t, "file://"+path)
+}
+
+// newTab is an empty tab for the page at a URL. Any other request, and any console message, fails the test.
+func newTab(t testing.TB, url string) *tab {
 	t.Helper()
 	if _, err := exec.LookPath("chromium"); err != nil && os.Getenv("CI") == "" {
 		t.Skip("chromium is not on PATH")
 	}
 	root, err := chromium()
 	check(t, err)
-	path := filepath.Join(t.TempDir(), "review.html")
-	check(t, privatefile.Write(path, func(w io.Writer) error { return review.Write(w, records, nil) }))
 	ctx, closeTab := chromedp.NewContext(root, chromedp.WithNewBrowserContext())
 	ctx, cancel := context.WithTimeout(ctx, patience)
-	p := &tab{TB: t, ctx: ctx, url: "file://" + path, wantQuiet: true}
+	p := &tab{TB: t, ctx: ctx, url: url, wantQuiet: true}
 	t.Cleanup(func() {
 		closeTab()
 		cancel()
@@ -194,8 +200,18 @@ func (p *tab) says(selector, phrase string) {
 	}
 }
 
-// download clicks the buttons, and reads the file that the browser then saves.
+// download clicks the buttons, and reads the corrections that the browser then saves.
 func (p *tab) download(buttons ...string) []record.Record {
+	p.Helper()
+	return p.save("corrections.jsonl", func() {
+		for _, button := range buttons {
+			p.click(button)
+		}
+	})
+}
+
+// save reads the file that the browser saves after an action.
+func (p *tab) save(name string, action func()) []record.Record {
 	p.Helper()
 	folder := p.TempDir()
 	_, err := chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
@@ -203,10 +219,8 @@ func (p *tab) download(buttons ...string) []record.Record {
 		BrowserContextID: chromedp.FromContext(p.ctx).BrowserContextID,
 	})
 	check(p, err)
-	for _, button := range buttons {
-		p.click(button)
-	}
-	path := filepath.Join(folder, "corrections.jsonl")
+	action()
+	path := filepath.Join(folder, name)
 	for p.ctx.Err() == nil {
 		// The browser gives the file its name once it is whole.
 		if records, _ := record.ReadFile(path); len(records) > 0 {
@@ -214,6 +228,6 @@ func (p *tab) download(buttons ...string) []record.Record {
 		}
 		time.Sleep(20 * time.Millisecond)
 	}
-	p.Fatal("no corrections were downloaded")
+	p.Fatal(name, "was not downloaded")
 	return nil
 }

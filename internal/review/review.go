@@ -1,5 +1,5 @@
 // Package review renders records as one HTML page in which a person reads and corrects them.
-// The page holds its data, scripts and styles, and its policy forbids every request.
+// The page holds its data, scripts and styles, and its policy forbids every request. Form is the page that a server puts around it.
 package review
 
 import (

@@ -32,7 +32,7 @@ const COMMANDS = {
   switchView: { keys: ["g"], label: "Graph or documents", run: () => change({ mode: view.mode === "graph" ? "documents" : "graph" }) },
   search: { keys: ["/"], label: "Search; Enter for the next hit", run: () => byId("search").select() },
   download: { keys: ["ctrl+s"], label: "Download corrections", run: downloadCorrections },
-  help: { keys: ["?"], run: () => byId("help").showModal() },
+  help: { keys: ["?"], run: () => (byId("help").showModal(), byId("close-help").focus()) },
   closeHelp: { run: () => byId("help").close() },
   discard: { run: discardWork },
   theme: { run: switchTheme },

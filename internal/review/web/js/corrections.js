@@ -28,12 +28,6 @@ function correctedRecord(doc) {
   return record;
 }
 
-function saveFile(name, lines) {
-  const href = URL.createObjectURL(new Blob(lines, { type: "application/x-ndjson" }));
-  Object.assign(el("a", ""), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
 function downloadCorrections() {
   const marked = docs.filter((doc) => doc.reviewed.size > 0);
   const behind = docs.flatMap((doc) => doc.items.filter((item) => item.decision && !item.isReviewed));

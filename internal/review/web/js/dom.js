@@ -25,6 +25,12 @@ const numbers = new Intl.NumberFormat("en");
 const plural = (count, noun) => `${numbers.format(count)} ${noun}${count === 1 ? "" : "s"}`;
 const percent = (confidence) => (confidence === undefined ? "" : `${Math.round(confidence * 100)}%`);
 
+function saveFile(name, lines) {
+  const href = URL.createObjectURL(new Blob(lines, { type: "application/x-ndjson" }));
+  Object.assign(el("a", ""), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 let noticeTimer;
 
 function notify(message) {
