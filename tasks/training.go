@@ -112,7 +112,7 @@ func (d *drill) answer(c engine.Conversation, question engine.Question, right st
 	case s.lesson.stage == stageOneLine && s.Task == record.KG && !d.knowsEntities():
 		c.Say(question.Line(right))
 	default:
-		c.(*dialogue).teach(question, right) //nolint:errcheck,forcetypeassert // A drill has no other conversation.
+		c.(*dialogue).teach(question, right) // A drill has no other conversation.
 	}
 	return engine.ParseAnswer(right, question.Shape)
 }

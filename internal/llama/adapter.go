@@ -24,6 +24,6 @@ func (m *Model) Adapt(path string) error {
 // applyAdapter is called on a new context, whose cache holds nothing computed without the adapter.
 func (m *Model) applyAdapter(context *C.struct_llama_context) {
 	if adapter, scale := m.adapter, C.float(1); adapter != nil {
-		C.llama_set_adapters_lora(context, &adapter, 1, &scale)
+		C.llama_set_adapters_lora(context, &adapter, 1, &scale) //nolint:gocritic // It takes the code that cgo writes for a slip.
 	}
 }

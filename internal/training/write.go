@@ -49,7 +49,7 @@ func (p *preparation) write(ctx context.Context, folder string, train, validatio
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return err
 	}
-	defer os.Remove(folder) //nolint:errcheck // This only removes a folder that was left empty.
+	defer os.Remove(folder) // This only removes a folder that was left empty.
 	stage, err := os.MkdirTemp(folder, privatefile.StagePrefix)
 	if err != nil {
 		return err
