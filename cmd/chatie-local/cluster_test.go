@@ -190,8 +190,10 @@ func TestOnlyMatchingWorkersWithTheTokenJoin(t *testing.T) {
 }
 
 // startNATS is a site's own server, whose messages are far smaller than a share.
-func (s site) startNATS(port int) *server.Server {
-	started, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: port, NoSigs: true, JetStream: true, StoreDir: s.TempDir(), MaxPayload: 2048})
+func (s site) startNATS(port int, settings string) *server.Server {
+	options := &server.Options{Host: "127.0.0.1", Port: port, NoSigs: true, StoreDir: s.TempDir(), MaxPayload: 2048}
+	s.must(options.ProcessConfigString(settings))
+	started, err := server.NewServer(options)
 	s.must(err)
 	s.Cleanup(started.Shutdown)
 	if started.Start(); !started.ReadyForConnections(time.Minute) {
@@ -228,7 +230,7 @@ func TestAnExistingServerNeverStoresTextAndMayRestart(t *testing.T) {
 		s.must(json.NewEncoder(&examples).Encode(example))
 	}
 	s.write("examples.jsonl", examples.String())
-	broker := s.startNATS(server.RANDOM_PORT)
+	broker := s.startNATS(server.RANDOM_PORT, "jetstream: {}")
 	address := broker.Addr().String()
 	flags := hasty + "--examples examples.jsonl --no-worker --nats nats://" + address
 	elsewhere := site{t, s.folder, t.TempDir()}
@@ -253,7 +255,7 @@ func TestAnExistingServerNeverStoresTextAndMayRestart(t *testing.T) {
 	broker.Shutdown()
 	run.says("Lost the connection")
 	s.must(os.Remove(s.path("slow")))
-	s.startNATS(port)
+	s.startNATS(port, "jetstream: {}")
 	run.exits(0)
 	if streams, _ := s.stored(address); streams != 0 {
 		t.Errorf("a finished run left %d streams", streams)
@@ -262,6 +264,20 @@ func TestAnExistingServerNeverStoresTextAndMayRestart(t *testing.T) {
 		t.Errorf("the worker fitted, or nobody did: %q", fits)
 	}
 	s.wantLocalResult("--examples examples.jsonl")
+}
+
+func TestAnExistingServerWithTLSAndAToken(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, 20, 5)
+	s.start("credentials 127.0.0.1 -o keys").exits(0)
+	secured := fmt.Sprintf("tls: {cert_file: %q, key_file: %q, timeout: 60}\nauthorization: {token: %q, timeout: 60}\n",
+		s.path("keys/cert.pem"), s.path("keys/key.pem"), strings.TrimSpace(s.read("keys/token")))
+	through := func(settings string) *process {
+		return s.extract("--credentials keys --nats tls://" + s.startNATS(server.RANDOM_PORT, settings).Addr().String())
+	}
+	through(secured).exits(exitFailed).says("must have JetStream")
+	through(secured + "jetstream: {}").exits(0)
+	s.wantLocalResult("")
 }
 
 // A simulation: each worker sleeps as long as a GPU would compute. With an instant model, the coordinator's processor time shows its ceiling.

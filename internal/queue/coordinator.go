@@ -71,12 +71,15 @@ func (c *Coordinator) open(ctx context.Context) (err error) {
 		nats.NoCallbacksAfterClientClose(), nats.DisconnectErrHandler(func(*nats.Conn, error) {
 			c.roster.say("Lost the connection to the queue's server. Waiting for it.")
 		}))
-	if err != nil {
+	if errors.Is(err, errAway) {
+		return fmt.Errorf("check that a NATS server runs at %s: %w", c.Endpoint, err)
+	} else if err != nil {
 		return err
 	}
 	if c.server == nil {
 		// Any listener at all, even one that is too busy to answer, is another coordinator.
-		if _, err := c.conn.Request(helloSubject, nil, handshakeTimeout); !errors.Is(err, nats.ErrNoResponders) {
+		probe := link{conn: c.conn, timeout: handshakeTimeout}
+		if _, err := probe.request(ctx, &nats.Msg{Subject: helloSubject}); !errors.Is(err, nats.ErrNoResponders) {
 			return fmt.Errorf("another run is using %s; wait for it, or use another server", c.Endpoint)
 		}
 	}

@@ -98,5 +98,5 @@ func (e Endpoint) connect(options ...nats.Option) (*nats.Conn, error) {
 	case errors.Is(err, nats.ErrSecureConnWanted):
 		return nil, fmt.Errorf("%s does not offer TLS; give both sides --credentials, or on loopback neither", e)
 	}
-	return nil, fmt.Errorf("%w from %s: %w", errAway, e, err)
+	return nil, away(err)
 }

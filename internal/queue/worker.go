@@ -23,6 +23,8 @@ const trialText = "The clerk opened the door."
 // ErrRefused marks a worker that does not match its coordinator.
 var ErrRefused = errors.New("this worker cannot join the run")
 
+var errRunOver = errors.New("the last one has ended or is out of reach")
+
 // Worker lends a model to the runs at an endpoint, one after another.
 type Worker struct {
 	Endpoint Endpoint
@@ -72,7 +74,9 @@ func (w *Worker) Work(ctx context.Context) error {
 
 func (w *Worker) wait(ctx context.Context, reason error) {
 	if !w.waiting {
-		w.waiting = true
+		if w.waiting = true; w.task != nil {
+			reason = errRunOver // Which request noticed it first is of no interest.
+		}
 		w.Waiting(reason)
 	}
 	select {
