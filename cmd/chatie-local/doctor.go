@@ -100,7 +100,7 @@ func checkModel(c *cli.Context, name string) error {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(w, "Forking:  moves %d rows of logits by at most %.2f%%; a change of batch size by %.2f%%, and another text by %.0f%%\n",
+		fmt.Fprintf(w, "Forking:  moves %d rows of logits by at most %.2f%%; rounding alone by %.2f%%, and another text by %.0f%%\n",
 			result.Rows, 100*result.Worst, 100*result.Rounding, 100*result.Control)
 		sound = sound && result.OK()
 	}

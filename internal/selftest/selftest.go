@@ -22,8 +22,9 @@ type Result struct {
 	Rows int
 	// Worst is between a row from a forked batch and the same row computed alone.
 	Worst float64
-	// Rounding is the worst between two plain computations of a row, in batches of different sizes. Quantized
-	// products round their inputs, and kernels change with the size of a batch.
+	// Rounding is the worst between two plain computations of a row, in batches of different sizes and one position
+	// apart, which rotary embeddings ignore but for rounding. Quantized products amplify any rounding, and on some
+	// CPUs the size of a batch alone causes none.
 	Rounding float64
 	// Control is between rows of different conversations, for scale.
 	Control float64
@@ -58,12 +59,12 @@ func Run(ctx context.Context, backend engine.Backend, chat *engine.Chat, limits 
 	}
 	result := Result{Rows: len(seen)}
 	for i, forked := range seen {
-		alone, err := computeAlone(ctx, backend, forked.history, limits.StepTokens)
+		alone, err := computeAlone(ctx, backend, forked.history, limits.StepTokens, 0)
 		if err != nil {
 			return result, err
 		}
 		const fewTokens = 7
-		stepwise, err := computeAlone(ctx, backend, forked.history, fewTokens)
+		stepwise, err := computeAlone(ctx, backend, forked.history, fewTokens, 1)
 		if err != nil {
 			return result, err
 		}
@@ -103,11 +104,11 @@ func converse(ctx context.Context, runner engine.Runner, chat *engine.Chat, limi
 	return errors.Join(err, errors.Join(errs...))
 }
 
-func computeAlone(ctx context.Context, backend engine.Backend, history []int32, step int) ([]float64, error) {
+func computeAlone(ctx context.Context, backend engine.Backend, history []int32, step, start int) ([]float64, error) {
 	defer backend.Trim(0, 0)
 	entries := make([]engine.Entry, len(history))
 	for i, token := range history {
-		entries[i] = engine.Entry{Token: token, Position: int32(i), WantsLogits: i == len(history)-1}
+		entries[i] = engine.Entry{Token: token, Position: int32(start + i), WantsLogits: i == len(history)-1}
 	}
 	var rows [][]float32
 	for batch := range slices.Chunk(entries, step) {
