@@ -25,7 +25,7 @@ for library in "$@"; do
   copy=$lib/${name:-$(basename "$library")}
   cp -L "$library" "$copy"
   # The native build's run path may name folders of this machine.
-  cmake -DLIBRARY="$copy" -P scripts/own-folder-only.cmake
+  cmake -DLIBRARY="$copy" -P scripts/own-folder-only.cmake >/dev/null
 done
 
 # An old-style run path comes before LD_LIBRARY_PATH, where another llama.cpp may lie, and serves the carried libraries too.
@@ -34,7 +34,7 @@ go build -tags portable -o "$tree/bin/chatie-local" -ldflags "-s -w $GO_LDFLAGS 
   ./cmd/chatie-local
 
 # Carry every library that is needed, but glibc and the driver, which must be the machine's own.
-cuda=$(dirname "$(realpath -m "$(command -v nvcc || echo /)")")/..
+cuda=$(realpath -m "$(command -v nvcc || echo /)/../..")
 while read -r name _ path _; do
   case $name in
     libllama.so.* | libggml*.so.* | libc.so.* | libm.so.* | libdl.so.* | librt.so.* | libpthread.so.* | libresolv.so.* | libcuda.so.*) continue ;;

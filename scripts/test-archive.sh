@@ -12,7 +12,7 @@ expect() { grep -qE "$1" <<<"$2" || fail "no /$1/ in: $2"; }
 library() { cc -shared -fPIC -xc - -o "$@"; }
 isolated() {
   unshare --map-root-user --net --mount sh -c 'root=$1; shift; mount --rbind /proc "$root/proc" &&
-    exec env -i GGML_BACKEND_PATH=./libggml-cpu.so "$(command -v unshare)" --root="$root" --wd=/work /usr/bin/chatie-local "$@"' - "$root" "$@"
+    exec env -i GOMAXPROCS="$GOMAXPROCS" GGML_BACKEND_PATH=./libggml-cpu.so "$(command -v unshare)" --root="$root" --wd=/work /usr/bin/chatie-local "$@"' - "$root" "$@"
 }
 
 (cd "$(dirname "$archive")" && sha256sum --quiet --check "$archive.sha256")

@@ -28,6 +28,8 @@ var examples = map[string][]string{
 	"doctor":          {"chatie-local doctor", "chatie-local -m qwen2.5-7b doctor"},
 	"train prepare":   {"chatie-local train prepare --task ner --schema my.yaml -o prepared labelled.jsonl"},
 	"worker":          {"chatie-local -m qwen2.5-7b worker --join gpu1.example.org:4222 --credentials secrets"},
+	"train setup":     {"chatie-local train setup", "chatie-local train setup --wheels /media/usb/wheels"},
+	"train run":       {"chatie-local -m qwen2.5-7b train run --base Qwen2.5-7B-Instruct -o adapter.gguf prepared"},
 	"credentials":     {"chatie-local credentials -o secrets gpu1.example.org 10.0.0.5"},
 	"schema list":     {"chatie-local schema list"},
 	"schema show":     {"chatie-local schema show contract > my.yaml"},
