@@ -12,7 +12,9 @@ import (
 
 func TestCallersShareATaskWhileItIsRecent(t *testing.T) {
 	extractor, request := writing(t), chatie.Request{Schema: must(schema.Parse("test", []byte("entity_types: [person]")))}
-	prepare := func(key any) *chatie.Task { return must(extractor.PrepareShared(t.Context(), fmt.Sprint(key), request)) }
+	prepare := func(key any) *chatie.Task {
+		return must(extractor.PrepareShared(t.Context(), fmt.Sprint(key), request))
+	}
 	together := make([]*chatie.Task, 8)
 	var callers sync.WaitGroup
 	for i := range together {

@@ -1,11 +1,14 @@
 #!/usr/bin/env bash
-# Runs every Go test. "make test" provides the models that CHATIE_TEST_MODEL and CHATIE_TINY_MODELS name.
+# Runs the trainer's tests and every Go test. "make test" provides the models and the Python that the CHATIE_ variables name.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+
+unset PYTHONDONTWRITEBYTECODE # Without bytecode, each import of PyTorch takes three times as long.
+"$CHATIE_TRAIN_PYTHON" -W ignore -m unittest discover -s train
 
 # The race detector covers the packages that hold goroutines. It would only slow the others, and cannot see into llama.cpp.
 racing=(./engine ./kvcache ./grammar ./tasks ./document/... ./schema ./record)
 go test -race "${racing[@]}"
-go test -race -short -run Test . ./internal/server
+go test -race -short -run Test .
 # One package at a time, since a real model takes every core.
 go test -p 1 $(go list ./... | grep -vxF "$(go list "${racing[@]}")")

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	chatie "chatie-local"
 	"chatie-local/record"
@@ -126,7 +125,7 @@ func (c *Catalogue) prepare(ctx context.Context, extractor *chatie.Extractor) (e
 }
 
 func (c *Catalogue) find(name string) *offer {
-	at := slices.IndexFunc(c.offers, func(o *offer) bool { return strings.EqualFold(o.Name, strings.TrimSpace(name)) })
+	at := slices.IndexFunc(c.offers, func(o *offer) bool { return fold(o.Name) == fold(name) })
 	if at < 0 {
 		return nil
 	}

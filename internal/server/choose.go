@@ -67,8 +67,8 @@ func (c *Catalogue) task(ctx context.Context, extractor *chatie.Extractor, chose
 
 // settle puts a choice's settings over the operator's.
 func (c *Catalogue) settle(chosen choice) (chatie.Request, error) {
-	request, language := c.base, strings.ToLower(chosen.Lang)
-	request.Task = cmp.Or(record.Task(strings.ToLower(chosen.Task)), c.base.Task, record.NER)
+	request, language := c.base, fold(chosen.Lang)
+	request.Task = cmp.Or(record.Task(fold(chosen.Task)), c.base.Task, record.NER)
 	request.Types, request.Language = chosen.Types, cmp.Or(language, c.base.Language)
 	request.MinConfidence = cmp.Or(chosen.MinConfidence, c.base.MinConfidence)
 	switch least := chosen.MinConfidence; {
@@ -87,6 +87,8 @@ func (c *Catalogue) settle(chosen choice) (chatie.Request, error) {
 	}
 	return request, nil
 }
+
+func fold(word string) string { return strings.ToLower(strings.TrimSpace(word)) }
 
 // named is the offer that a choice names or implies. It is nil for an inline schema, for bare types, and for an open graph.
 func (c *Catalogue) named(chosen choice, task record.Task) (*offer, error) {

@@ -279,3 +279,20 @@ func TestAnAdapterFixesTheTaskAndTheSchema(t *testing.T) {
 		}
 	}
 }
+
+// A panic in a task would end the server for every client.
+func TestOddLabelsAndTextsAreAnswered(t *testing.T) {
+	s := newSite(t).start()
+	odd := []string{"none", "Types", `a"b\`, "x: [", "{subject}", "%s", "人物", "👩‍🔬", "-", "<|im_end|>"}
+	for _, task := range []string{"ner", "re", "ee", "kg"} {
+		for _, choice := range []fields{
+			{"types": odd}, {"types": odd[:1], "lang": "zh"},
+			{"schema": fields{"entity_types": odd[:2], "relations": odd[2:5], "events": []fields{{"name": odd[5]}, {"name": odd[6], "roles": odd}}}},
+		} {
+			choice["task"], choice["text"] = task, "by Ada Renwick \x00\"\\ 林"
+			if got := s.expect(http.StatusOK, s.text(choice)); got.status == http.StatusOK && got.records()[0].Validate() != nil {
+				t.Errorf("%v gave %s", choice, got.body)
+			}
+		}
+	}
+}

@@ -180,11 +180,11 @@ func (r reply) records() (records []*record.Record) {
 func (r reply) found() string {
 	var lines []string
 	for _, result := range r.records() {
-		line := fmt.Sprint(result.ID, " ", result.Status)
+		parts := []string{fmt.Sprint(result.ID, " ", result.Status)}
 		for _, e := range result.Entities {
-			line += ", " + e.Text
+			parts = append(parts, e.Text)
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(parts, ", "))
 	}
 	return strings.Join(lines, "; ")
 }
