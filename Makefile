@@ -13,6 +13,8 @@ export CONVERTER_PYTHON := $(PINNED)/converter/bin/python
 
 DEMO_MODEL := $(PINNED)/models/smollm2-1.7b-instruct-q4_0.gguf
 SMALL_MODEL := $(PINNED)/models/smollm2-360m-instruct-q8_0.gguf
+# A folder of safetensors, with the same model beside it as a GGUF.
+TEST_BASE := $(PINNED)/models/smollm2-135m-instruct
 RANDOM_MODEL := $(PINNED)/models/random-qwen2.5-7b.gguf
 MODEL ?= $(DEMO_MODEL)
 TINY_MODELS := $(PINNED)/models/tiny
@@ -32,9 +34,10 @@ build: libraries
 demo: build $(DEMO_MODEL)
 	bin/chatie-local -m $(DEMO_MODEL) ner --format table docs/samples/lease.txt
 
-test: libraries $(SMALL_MODEL) $(TINY_MODELS)/gemma2.gguf
+test: libraries $(SMALL_MODEL) $(TINY_MODELS)/gemma2.gguf $(TEST_BASE).gguf $(PINNED)/converter/trains
 	@scripts/need.sh go
-	CHATIE_TEST_MODEL=$(SMALL_MODEL) CHATIE_TINY_MODELS=$(TINY_MODELS) scripts/test.sh
+	CHATIE_TEST_MODEL=$(SMALL_MODEL) CHATIE_TINY_MODELS=$(TINY_MODELS) \
+		CHATIE_TEST_BASE=$(TEST_BASE) CHATIE_TRAIN_PYTHON=$(CONVERTER_PYTHON) scripts/test.sh
 
 bench: build $(MODEL) $(BUILD)/bin/llama-server $(BUILD)/bin/llama-bench $(PINNED)/peers/installed
 	go run ./bench/compare --model $(MODEL) --tools $(BUILD)/bin --python $(PINNED)/peers/bin/python $(BENCH_FLAGS)
@@ -83,6 +86,11 @@ $(PINNED)/converter/installed: | $(LLAMA_SOURCE)
 	@$(CONVERTER_PYTHON) -m pip install --no-compile --no-cache-dir -r third_party/converter-requirements.txt >&2
 	@touch $@
 
+# The tests train in the converter's environment, which already has PyTorch.
+$(PINNED)/converter/trains: train/requirements.txt | $(PINNED)/converter/installed
+	@$(CONVERTER_PYTHON) -m pip install -q --no-compile --no-cache-dir -r third_party/converter-requirements.txt -r $< >&2
+	@touch $@
+
 $(PINNED)/peers/installed: bench/requirements.txt
 	@scripts/need.sh python3
 	@python3 -m venv $(@D) && $(@D)/bin/pip install -q -r $< >&2
@@ -93,6 +101,9 @@ $(RANDOM_MODEL): | libraries $(PINNED)/converter/installed
 
 $(SMALL_MODEL): | $(PINNED)/converter/installed
 	@scripts/convert-model.sh HuggingFaceTB/SmolLM2-360M-Instruct a10cc1512eabd3dde888204e902eca88bddb4951 q8_0 $@ >&2
+
+$(TEST_BASE).gguf: | $(PINNED)/converter/installed
+	@scripts/convert-model.sh HuggingFaceTB/SmolLM2-135M-Instruct 12fd25f77366fa6b3b4b768ec3050bf629380bac f16 $@ $(TEST_BASE) >&2
 
 $(TINY_MODELS)/gemma2.gguf: | libraries $(PINNED)/converter/installed
 	@mkdir -p $(@D)

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# usage: convert-model.sh REPOSITORY REVISION TYPE OUT.gguf
-# Downloads a publisher's safetensors from huggingface.co and converts them with llama.cpp's converter.
+# usage: convert-model.sh REPOSITORY REVISION TYPE OUT.gguf [FOLDER]
+# Downloads a publisher's safetensors from huggingface.co and converts them with llama.cpp's converter. Given FOLDER, it keeps them there.
 set -euo pipefail
-repository=$1 revision=$2 type=$3 out=$4
-download=$(dirname "$out")/download-$revision
+repository=$1 revision=$2 type=$3 out=$4 keep=${5:-}
+download=${keep:-$(dirname "$out")/download-$revision}
 mkdir -p "$download"
 for file in config.json generation_config.json tokenizer.json tokenizer_config.json special_tokens_map.json model.safetensors; do
   [ -f "$download/$file" ] && continue
@@ -16,4 +16,4 @@ echo "Converting $repository to GGUF"
 "$CONVERTER_PYTHON" "$LLAMA_SOURCE/convert_hf_to_gguf.py" "$download" --model-name "${repository#*/}" \
   --outtype "$type" --outfile "$out.part" 2>&1 | { grep --line-buffered -v '^INFO' || true; }
 mv "$out.part" "$out"
-rm -r "$download"
+[ -n "$keep" ] || rm -r "$download"

@@ -74,10 +74,13 @@ func (m *comparison) run(c *cli.Context, model, adapter string) error {
 }
 
 func (m *comparison) examples() string {
-	if len(m.untuned.Examples) == 0 {
-		return fmt.Sprintf("the schema's %d examples, and --examples would give it yours", len(m.untuned.Schema.Examples))
+	switch {
+	case len(m.untuned.Examples) > 0:
+		return fmt.Sprintf("the %d records of --examples that are not held out", len(m.untuned.Examples))
+	case len(m.untuned.Schema.Examples) > 0:
+		return "only the schema's examples (--examples would give it yours)"
 	}
-	return fmt.Sprintf("the %d records of --examples that are not held out", len(m.untuned.Examples))
+	return "no examples (--examples would give it yours)"
 }
 
 func (m *comparison) score(c *cli.Context, name, model, adapter string, request chatie.Request) (_ eval.Result, err error) {

@@ -117,7 +117,8 @@ func (p *python) unpack(work string) error {
 		return err
 	}
 	p.variables = append(p.variables,
-		"PYTHONPATH="+source+":"+filepath.Join(installed.Converter(), "gguf-py"), "PYTHONSAFEPATH=1", "PYTHONWARNINGS=ignore",
+		"PYTHONPATH="+source+":"+installed.Converter()+":"+filepath.Join(installed.Converter(), "gguf-py"),
+		"PYTHONSAFEPATH=1", "PYTHONWARNINGS=ignore", // No module comes from the current directory.
 		"HF_HOME="+filepath.Join(work, cacheFolder), "HF_HUB_OFFLINE=1", "HF_DATASETS_OFFLINE=1", "HF_HUB_DISABLE_TELEMETRY=1",
 		"TRANSFORMERS_VERBOSITY=error", "HF_HUB_DISABLE_PROGRESS_BARS=1", "HF_DATASETS_DISABLE_PROGRESS_BARS=1", "TQDM_DISABLE=1",
 		"GLOO_SOCKET_IFNAME=lo", "NCCL_SOCKET_IFNAME=lo")

@@ -41,8 +41,6 @@ type Options struct {
 	Overwrite bool
 	// Log is told of progress.
 	Log io.Writer
-	// processes replaces the number of cards, so that a test on a CPU can launch several.
-	processes int
 }
 
 // Run is a run with its work folder locked.
@@ -118,7 +116,7 @@ func (r *Run) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	processes := max(1, found.Cards, r.processes)
+	processes := max(1, found.Cards)
 	r.job = job{
 		Version: jobVersion, Base: r.Base, Model: digest(found.Parameters, found.Norms), Data: digest(train, r.Prepared.manifest),
 		Recipe: usual.recipe(r.Settings, (len(train)+processes-1)/processes), CUDA: found.Cards > 0, BFloat16: found.BFloat16, Processes: processes,
@@ -136,7 +134,7 @@ func (r *Run) announce(found survey, packs []pack) {
 		tokens, answers = tokens+len(p.Tokens), answers+len(p.Labels)
 	}
 	fmt.Fprintf(r.Log, "Tuning %s %s, at rank %d and a learning rate of %g.\n", r.identity.Name, found.method(), r.job.Recipe.Rank, r.job.Recipe.LearningRate)
-	fmt.Fprintf(r.Log, "An epoch is %d packs: %d tokens, and %d of answers. The run has %d steps.\n", len(packs), tokens, answers, r.job.Recipe.Steps)
+	fmt.Fprintf(r.Log, "An epoch reads %d tokens and learns %d. The run has %d steps.\n", tokens, answers, r.job.Recipe.Steps)
 }
 
 // Train goes on from the last checkpoint to the end, and writes the adapter.

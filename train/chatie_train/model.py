@@ -7,6 +7,7 @@ import torch
 from peft import LoraConfig
 from transformers import AutoConfig, AutoModelForCausalLM, BitsAndBytesConfig
 
+from .attention import attention_for
 from .job import Job
 
 
@@ -14,16 +15,11 @@ def compute_type(job: Job) -> torch.dtype:
     return torch.bfloat16 if job.bfloat16 else torch.float32
 
 
-def attention_for(config: Any) -> str:
-    """PyTorch's fused attention would leave out Gemma 2's cap on attention logits."""
-    return "eager" if getattr(config, "attn_logit_softcapping", None) else "sdpa"
-
-
 def load_base(job: Job) -> Any:
     config = AutoConfig.from_pretrained(job.base, trust_remote_code=False)
     placement: dict[str, Any] = {}
     if job.cuda:
-        placement["device_map"] = {"": int(os.environ.get("LOCAL_RANK", 0))}
+        placement["device_map"] = {"": int(os.environ.get("LOCAL_RANK", "0"))}
         placement["quantization_config"] = BitsAndBytesConfig(
             load_in_4bit=True,
             bnb_4bit_quant_type="nf4",
@@ -33,7 +29,7 @@ def load_base(job: Job) -> Any:
     return AutoModelForCausalLM.from_pretrained(
         job.base,
         dtype=compute_type(job),
-        attn_implementation=attention_for(config),
+        attn_implementation=attention_for(config, job.cuda),
         use_safetensors=True,
         trust_remote_code=False,
         **placement,
@@ -42,4 +38,6 @@ def load_base(job: Job) -> Any:
 
 def lora_config(job: Job) -> Any:
     # "all-linear" is the attention and feed-forward projections, whatever a family calls them, and not the output layer.
-    return LoraConfig(r=job.recipe.rank, lora_alpha=job.recipe.alpha, target_modules="all-linear", task_type="CAUSAL_LM")
+    return LoraConfig(
+        r=job.recipe.rank, lora_alpha=job.recipe.alpha, target_modules="all-linear", task_type="CAUSAL_LM"
+    )

@@ -16,7 +16,7 @@ def survey(base: Path, values_per_norm: int) -> dict[str, object]:
             weights = safe_open(path, "pt")
         except SafetensorError as error:
             sys.exit(f"{path} is truncated or damaged; copy it again: {error}")
-        for name in weights.keys():
+        for name in weights.offset_keys():
             shape = weights.get_slice(name).get_shape()
             parameters += math.prod(shape)
             if len(shape) == 1 and "norm" in name:
