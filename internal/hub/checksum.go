@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"chatie-local/internal/textfile"
 )
 
 const checksumSuffix = ".sha256"
@@ -21,12 +23,17 @@ func writeChecksum(path, sum string) error {
 
 // Verify compares a file with the checksum that Download left beside it, and reports whether there is one.
 func Verify(ctx context.Context, path string) (checked bool, err error) {
-	line, err := os.ReadFile(path + checksumSuffix)
+	file, err := os.Open(path + checksumSuffix)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
 	if err != nil {
 		return false, err
+	}
+	defer file.Close()
+	line, err := io.ReadAll(textfile.NewReader(file))
+	if err != nil {
+		return false, fmt.Errorf("cannot read %s: %w", file.Name(), err)
 	}
 	sum, err := hashFile(ctx, path)
 	if err == nil && !strings.Contains(strings.ToLower(string(line)), sum) {
