@@ -122,13 +122,15 @@ func TestARunThatLeavesCostsOthersNothing(t *testing.T) {
 		prefixes := []*engine.Prompt{newPrefix(t, "go")}
 		var staying sync.WaitGroup
 		staying.Go(func() {
-			if stats := mustRepeat(t, e, prefixes, sentences(100, 12)); stats.TokensRedone > 0 {
-				t.Errorf("%d tokens were fed again", stats.TokensRedone)
+			if stats := mustRepeat(t, e, prefixes, sentences(60, 12)); stats.TokensRedone > 0 || stats.PrefixTokens > len(prefixes[0].Tokens()) {
+				t.Errorf("tokens were fed again: %+v", stats)
 			}
 		})
-		for steps := range 20 {
+		synctest.Wait()
+		for steps := range 30 {
+			own := []*engine.Prompt{newPrefix(t, strings.Repeat("p", 900))} // It fills whole steps.
 			ctx, cancel := context.WithTimeout(t.Context(), time.Duration(steps)*time.Second+time.Second/2)
-			if _, _, err := repeatBack(ctx, e, prefixes, sentences(50, 12)); err == nil {
+			if _, _, err := repeatBack(ctx, e, own, sentences(50, 12)); err == nil {
 				t.Error("the run did not leave")
 			}
 			cancel()
