@@ -73,7 +73,11 @@ func (p *part) writePrompt(chat *engine.Chat, limit int) (err error) {
 	if p.prefix, err = chat.Prefix(p.turns...); err != nil {
 		return err
 	}
-	limit = min(limit, len(p.prefix.Tokens())+exampleTokens)
+	room := exampleTokens
+	if len(p.Examples) > 0 { // Long instructions mean many labels, and these need more examples.
+		room = max(room, len(p.prefix.Tokens()))
+	}
+	limit = min(limit, len(p.prefix.Tokens())+room)
 	turns := []string{opening}
 	for _, shown := range teacher.choose(examples) {
 		longer := slices.Clone(turns)

@@ -23,9 +23,11 @@ const (
 type Fit struct {
 	Judges map[kind]*fit.Judge
 	// Spotters know what labelled spans look like, and try those of up to Longest words.
-	Spotters  map[kind]fit.Logistic
-	Longest   map[kind]int
-	Sentences int
+	Spotters map[kind]fit.Logistic
+	Longest  map[kind]int
+	// PerSentence is how many labelled spans a sentence has on average.
+	PerSentence map[kind]float64
+	Sentences   int
 }
 
 // Learns reports whether the plan has enough examples to fit on.
@@ -61,7 +63,7 @@ type fitting struct {
 // was right. Progress may be called from several goroutines.
 func (p *Plan) Fit(ctx context.Context, runner engine.Runner, limit int, progress func(done, total int)) (Fit, engine.Stats, error) {
 	f := &fitting{Plan: p, runner: runner, progress: progress, result: Fit{
-		Judges: map[kind]*fit.Judge{}, Spotters: map[kind]fit.Logistic{}, Longest: map[kind]int{},
+		Judges: map[kind]*fit.Judge{}, Spotters: map[kind]fit.Logistic{}, Longest: map[kind]int{}, PerSentence: map[kind]float64{},
 	}}
 	kinds := kindsInOrder
 	err := untilDone(ctx, func() { f.learnSpotters(f.sample(limit)) })

@@ -18,37 +18,50 @@ var kg = task{
 		return append(p.instructEntities(), p.listLabels(relation), p.words.tripleLines, p.words.claimLines)
 	},
 	propose: func(s *sentence, c engine.Conversation) error {
-		if err := s.proposeEntities(c); err != nil {
+		// The triples do not see the entities. A model that is shown a list of names leaves out the facts about all others.
+		var triples []engine.Value
+		err := c.Fork(2, func(i int, branch engine.Conversation) (err error) {
+			if i == 1 {
+				triples, err = s.askTriples(branch)
+			} else if s.asksEntities() {
+				err = ner.propose(s, branch)
+			}
+			return err
+		})
+		if err != nil {
 			return err
 		}
-		// On a branch, so that the checks do not see the triples and merely agree with them.
-		if err := c.Fork(1, func(_ int, branch engine.Conversation) error { return s.proposeTriples(branch) }); err != nil {
-			return err
+		listed := len(s.candidates)
+		if s.addTriples(triples); s.isBriefExample() {
+			return nil
 		}
-		return s.check(c, s.candidates)
+		return s.check(c, s.candidates[listed:])
 	},
 }
 
-// proposeTriples shows the model the entities found, and asks for the facts about them.
-func (s *sentence) proposeTriples(c engine.Conversation) error {
-	var names []string
-	for _, unit := range s.own.Units(0) {
-		for _, found := range s.candidates {
-			if found.strongest().strength() >= worthReview && found.places[0].Start == unit.Start {
-				names = append(names, s.quote(found.places[0]))
-			}
-		}
+// isBriefExample is true of three examples in four whose entities nobody labelled. They show only their triples, so that more fit.
+func (s *sentence) isBriefExample() bool {
+	return s.lesson != nil && s.lesson.turn%4 > 0 && !s.gold.complete[entity]
+}
+
+func (s *sentence) asksEntities() bool {
+	if s.lesson != nil && s.lesson.drill != nil {
+		return s.lesson.drill.knowsEntities()
 	}
-	if len(names) > 0 {
-		c.Say(engine.Question{Text: s.words.entities + ":"}.Line(array(distinct(names)...)))
-	}
+	return !s.isBriefExample()
+}
+
+func (s *sentence) askTriples(c engine.Conversation) ([]engine.Value, error) {
 	triple := grammar.Tuple(grammar.Span(s.reach), s.predicateShape(), grammar.Span(s.reach))
-	triples, err := s.askList(c, s.words.triples, triple, func() (right []string) {
+	return s.askList(c, s.words.triples, triple, func() (right []string) {
 		for _, label := range s.gold.of(relation) {
 			right = append(right, array(s.quote(label.places[0]), grammar.Quote(label.name), s.quote(label.places[1])))
 		}
 		return right
 	})
+}
+
+func (s *sentence) addTriples(triples []engine.Value) {
 	for _, triple := range triples {
 		parts, made := triple.Items(), newProposal(triple)
 		if len(s.names[relation]) == 0 { // An open predicate has many right wordings, so the odds of this one say little.
@@ -60,7 +73,6 @@ func (s *sentence) proposeTriples(c engine.Conversation) error {
 			s.candidates.span(entity, added.places[0]).unlabelled = newProposal(parts[0])
 		}
 	}
-	return err
 }
 
 // deniedPredicate is the start of a predicate such as has_never_worked_for.

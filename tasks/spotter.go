@@ -8,9 +8,9 @@ import (
 	"chatie-local/internal/fit"
 )
 
-// Spotting adds at most maxSpotted checks a list, for spans with at least spottedFloor of a chance.
+// Spotting adds checks for spans with at least spottedFloor of a chance: up to twice as many as a labelled sentence has, or else minSpotted.
 const (
-	maxSpotted   = 5
+	minSpotted   = 5
 	spottedFloor = 0.06
 )
 
@@ -31,7 +31,7 @@ func (s *sentence) spot(list *candidates, k kind) {
 		}
 	}
 	slices.SortStableFunc(found, func(a, b spotted) int { return cmp.Compare(b.odds, a.odds) })
-	for _, span := range found[:min(len(found), maxSpotted)] {
+	for _, span := range found[:min(len(found), max(minSpotted, int(2*s.fitted.PerSentence[k])))] {
 		list.span(k, span.place)
 	}
 }
@@ -64,15 +64,15 @@ func (s *sentence) spans(k kind) (places []grammar.Place, labelled bool) {
 func (f *fitting) learnSpotters(sentences []*sentence) {
 	byFold := make([]Fit, fit.Folds)
 	for fold := range byFold {
-		byFold[fold] = Fit{Spotters: map[kind]fit.Logistic{}, Longest: f.result.Longest}
+		byFold[fold] = Fit{Spotters: map[kind]fit.Logistic{}, Longest: f.result.Longest, PerSentence: f.result.PerSentence}
 	}
 	for _, k := range []kind{entity, argument} {
-		longest := usualLongest(sentences, k)
+		longest, perSentence := measureSpans(sentences, k)
 		if longest == 0 {
 			continue
 		}
 		spotters := fit.CrossFit(spotterCases(sentences, k, longest), 0.3)
-		f.result.Spotters[k], f.result.Longest[k] = spotters[fit.Folds], longest
+		f.result.Spotters[k], f.result.Longest[k], f.result.PerSentence[k] = spotters[fit.Folds], longest, perSentence
 		for fold := range byFold {
 			byFold[fold].Spotters[k] = spotters[fold]
 		}
@@ -102,8 +102,8 @@ func spotterCases(sentences []*sentence, k kind, longest int) (cases []fit.Case)
 	return cases
 }
 
-// usualLongest is the length in words that nineteen in twenty labelled spans keep within, or 0 if there are none.
-func usualLongest(sentences []*sentence, k kind) int {
+// measureSpans gives the length in words that nineteen in twenty labelled spans keep within, or 0 if there are none, and their number.
+func measureSpans(sentences []*sentence, k kind) (longest int, perSentence float64) {
 	const ceiling = 12
 	var lengths []int
 	for _, s := range sentences {
@@ -115,8 +115,8 @@ func usualLongest(sentences []*sentence, k kind) int {
 		}
 	}
 	if len(lengths) == 0 {
-		return 0
+		return 0, 0
 	}
 	slices.Sort(lengths)
-	return min(ceiling, lengths[len(lengths)*19/20])
+	return min(ceiling, lengths[len(lengths)*19/20]), float64(len(lengths)) / float64(len(sentences))
 }

@@ -103,15 +103,13 @@ type drill struct {
 	random *rand.Rand
 }
 
-// answer teaches a line if the gold decides it. Otherwise the line is only context for those that follow.
+// answer teaches a line if the gold decides it.
 func (d *drill) answer(c engine.Conversation, question engine.Question, right string) *engine.Answer {
 	s := d.s
-	switch {
-	case right == "" || question.Text == s.words.triples+":" && s.Task == record.KG && !s.gold.complete[relation]:
+	if question.Text == s.words.triples+":" && s.Task == record.KG && !s.gold.complete[relation] {
 		right = ""
-	case s.lesson.stage == stageOneLine && s.Task == record.KG && !d.knowsEntities():
-		c.Say(question.Line(right))
-	default:
+	}
+	if right != "" {
 		c.(*dialogue).teach(question, right) // A drill has no other conversation.
 	}
 	return engine.ParseAnswer(right, question.Shape)
@@ -127,13 +125,6 @@ func (d *drill) knowsEntities() bool {
 func (d *drill) stageTwoLabels(k kind, right []string) []string {
 	s := d.s
 	if k == entity && !d.knowsEntities() {
-		for _, l := range s.gold.of(relation) { // The triples still follow a list of names.
-			for _, place := range l.places {
-				if place.Text == 0 {
-					s.candidates.span(entity, place).unlabelled = &proposal{1, 1, 1}
-				}
-			}
-		}
 		return nil
 	}
 	if s.gold.complete[k] && d.sometimes(absentLabelOdds) {

@@ -114,7 +114,7 @@ func TestOnlySilverSetsAreFiltered(t *testing.T) {
 	wantLines(t, p.lines(),
 		`Types:‹ ["person","location","organization"]›location:‹ ["Hull"]›`,
 		`Triples:‹ [["Ada Renwick","born_in","Hull"],["Ada Renwick","works_for","Kestrel"]]›`,
-		`Types: []⏎Entities: ["Cy","Di"]⏎Triples:‹ [["Cy","admires","Di"]]›`, `Triples:‹ []›`, `!"none"`)
+		`!Types:‹ []›`, `Triples:‹ [["Cy","admires","Di"]]›`, `Triples:‹ []›`, `!"none"`)
 }
 
 func TestPredicatesTakeTheSchemasNames(t *testing.T) {
