@@ -121,6 +121,7 @@ func (p *python) unpack(work string) error {
 		"PYTHONSAFEPATH=1", "PYTHONWARNINGS=ignore", // No module comes from the current directory.
 		"HF_HOME="+filepath.Join(work, cacheFolder), "HF_HUB_OFFLINE=1", "HF_DATASETS_OFFLINE=1", "HF_HUB_DISABLE_TELEMETRY=1",
 		"TRANSFORMERS_VERBOSITY=error", "HF_HUB_DISABLE_PROGRESS_BARS=1", "HF_DATASETS_DISABLE_PROGRESS_BARS=1", "TQDM_DISABLE=1",
+		"MALLOC_MMAP_MAX_=0", "MALLOC_TRIM_THRESHOLD_=17179869184", // Otherwise each step returns its memory and faults it in again.
 		"GLOO_SOCKET_IFNAME=lo", "NCCL_SOCKET_IFNAME=lo")
 	return os.CopyFS(source, train.Source)
 }
