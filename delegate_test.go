@@ -1,6 +1,7 @@
 package chatie_test
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"chatie-local/document"
 	"chatie-local/internal/oracle"
 	"chatie-local/internal/scripted"
+	"chatie-local/internal/testenv"
 	"chatie-local/record"
 	"chatie-local/tasks"
 )
@@ -115,5 +117,25 @@ func TestAdoptRefusesWhatWouldGiveOtherResults(t *testing.T) {
 	}
 	if _, err := withContext(t, 6000).Adopt(t.Context(), brief); err != nil {
 		t.Errorf("a smaller context that holds the same prompts gave %v", err)
+	}
+}
+
+func TestDocumentsCutShortByCancellationAreNotAFinishedRun(t *testing.T) {
+	task, ctx := must(withContext(t, 6000).Prepare(t.Context(), chatie.Request{Types: []string{"person"}})), &testenv.Ending{Context: context.Background()}
+	documents := func(yield func(*document.Document) bool) {
+		yield(document.New("empty", ""))
+		ctx.Ended.Store(true)
+	}
+	for name, results := range map[string]iter.Seq2[*record.Record, error]{
+		"ExtractAll": task.ExtractAll(ctx, documents, chatie.Hooks{}), "DelegateAll": task.DelegateAll(ctx, documents, chatie.Hooks{}, nil),
+	} {
+		ctx.Ended.Store(false)
+		var last error
+		for _, err := range results {
+			last = err
+		}
+		if !errors.Is(last, context.Canceled) {
+			t.Errorf("%s ended with %v", name, last)
+		}
 	}
 }

@@ -34,6 +34,7 @@ type Journal interface {
 
 // ExtractAll yields a record for each document, in order. A document that cannot be read gets a failed record;
 // an error is the run's own, and ends it. Documents are read on another goroutine, ahead of the results.
+// If ctx has ended when they do, so that some may be missing, the run ends with its cause.
 func (t *Task) ExtractAll(ctx context.Context, documents iter.Seq[*document.Document], hooks Hooks) iter.Seq2[*record.Record, error] {
 	return func(yield func(*record.Record, error) bool) {
 		f := t.newFeeder(ctx, hooks, maxAhead)

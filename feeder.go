@@ -43,7 +43,9 @@ type piece struct {
 
 // feeder turns documents into jobs for the model, and into pieces that put the answers back in order.
 type feeder struct {
-	task   *Task
+	task *Task
+	// ctx is a child of caller, and so ends a moment after it.
+	caller context.Context
 	ctx    context.Context
 	cancel context.CancelCauseFunc
 	hooks  Hooks
@@ -56,7 +58,7 @@ type feeder struct {
 }
 
 func (t *Task) newFeeder(ctx context.Context, hooks Hooks, ahead int) *feeder {
-	f := &feeder{task: t, hooks: hooks, pieces: make(chan *piece, ahead)}
+	f := &feeder{task: t, caller: ctx, hooks: hooks, pieces: make(chan *piece, ahead)}
 	f.ctx, f.cancel = context.WithCancelCause(ctx)
 	return f
 }
@@ -69,7 +71,9 @@ func (f *feeder) jobs(documents iter.Seq[*document.Document]) iter.Seq[engine.Jo
 				return
 			}
 		}
-		if f.handOver() {
+		if f.caller.Err() != nil { // The documents may have stopped short because of it.
+			f.cancel(context.Cause(f.caller))
+		} else if f.handOver() {
 			close(f.pieces)
 		}
 	}

@@ -118,15 +118,19 @@ func (c *Coordinator) Lead(task *chatie.Task, identity Identity) (err error) {
 }
 
 // ExtractAll is the task's, with the workers' models.
-func (c *Coordinator) ExtractAll(ctx context.Context, documents iter.Seq[*document.Document], hooks chatie.Hooks) iter.Seq2[*record.Record, error] {
+func (c *Coordinator) ExtractAll(caller context.Context, documents iter.Seq[*document.Document], hooks chatie.Hooks) iter.Seq2[*record.Record, error] {
 	return func(yield func(*record.Record, error) bool) {
-		ctx, cancel := context.WithCancelCause(ctx)
+		ctx, cancel := context.WithCancelCause(caller)
 		assignments, stopped := make(chan *chatie.Assignment, 256), make(chan struct{})
 		go func() {
 			defer close(stopped)
 			cancel(c.serve(ctx, assignments))
 		}()
-		c.task.DelegateAll(ctx, documents, hooks, assignments)(yield)
+		c.task.DelegateAll(ctx, func(read func(*document.Document) bool) {
+			if documents(read); caller.Err() != nil { // They may have stopped short, and ctx ends a moment later.
+				cancel(context.Cause(caller))
+			}
+		}, hooks, assignments)(yield)
 		cancel(nil)
 		<-stopped
 	}
