@@ -27,13 +27,7 @@ type Engine struct {
 	runs     []*run
 	jobs     []*branch // In the order of their rounds.
 	round    int       // The latest in which a job entered the cache.
-	prefixes []prefix
-}
-
-// prefix is the root of the jobs that start with one prompt.
-type prefix struct {
-	prompt *Prompt
-	root   *branch
+	prefixes []*branch // Each is the root of the jobs that start with its prompt.
 }
 
 // New starts an engine on a back end whose cache is empty.
@@ -86,13 +80,13 @@ func (e *Engine) step() {
 // decode feeds a batch and wakes the branches whose logits it gave.
 func (e *Engine) decode(batch *batch) {
 	ctx := e.closing
-	if lone := e.loneRun(); lone != nil { // Breaking off empties the cache, which only a lone run may do.
+	if lone := e.loneRun(); lone != nil { // Breaking off evicts every job, which only a lone run may do.
 		ctx = lone.ctx
 	}
 	began := time.Now()
 	rows, err := e.backend.Decode(ctx, batch.entries)
 	if err == nil {
-		err = e.save(batch)
+		e.save(batch)
 	}
 	batch.account(time.Since(began))
 	if err != nil {
@@ -101,7 +95,11 @@ func (e *Engine) decode(batch *batch) {
 		for _, r := range batch.runs {
 			r.cancel(err)
 		}
-		e.evictAll()
+		if ctx.Err() != nil {
+			e.evictBrokenOff(batch)
+		} else {
+			e.evictAll() // After a fault, no cell is trusted.
+		}
 		return
 	}
 	for i, b := range batch.readers {

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"cmp"
+	"errors"
+	"slices"
 	"strings"
 
 	"chatie-local/grammar"
@@ -91,6 +93,11 @@ func (p *Prompt) Append(token int32) { p.tokens = append(p.tokens, token) }
 
 // Tokens are those since the prompt's start, or since Continue made it. They must not be changed.
 func (p *Prompt) Tokens() []int32 { return p.tokens }
+
+func (p *Prompt) equal(other *Prompt) bool {
+	return p.chat == other.chat && p.text == other.text && p.assistantsTurn == other.assistantsTurn && errors.Is(p.err, other.err) &&
+		slices.Equal(p.tokens, other.tokens)
+}
 
 // Continue starts what follows a settled prompt.
 func (p *Prompt) Continue() Prompt {

@@ -162,8 +162,8 @@ func (e *Engine) start(r *run, job Job) {
 }
 
 func (e *Engine) rootOf(prompt *Prompt) *branch {
-	if i := slices.IndexFunc(e.prefixes, func(p prefix) bool { return p.prompt == prompt }); i >= 0 {
-		return e.prefixes[i].root
+	if i := slices.IndexFunc(e.prefixes, func(root *branch) bool { return root.equal(prompt) }); i >= 0 {
+		return e.prefixes[i]
 	}
 	// Idle prefixes are worth keeping for a later run, but every live cell slows every token.
 	for e.cache.FreeCells() < e.limits.Cells*3/4 || len(e.prefixes) > e.limits.Sequences/8 {
@@ -172,17 +172,17 @@ func (e *Engine) rootOf(prompt *Prompt) *branch {
 		}
 	}
 	root := &branch{Prompt: *prompt, engine: e}
-	e.prefixes = append(e.prefixes, prefix{prompt, root})
+	e.prefixes = append(e.prefixes, root)
 	return root
 }
 
 // dropIdlePrefix forgets the oldest prefix that no job uses, if there is one.
 func (e *Engine) dropIdlePrefix() bool {
-	i := slices.IndexFunc(e.prefixes, func(p prefix) bool {
-		return !slices.ContainsFunc(e.jobs, func(job *branch) bool { return job.parent == p.root })
+	i := slices.IndexFunc(e.prefixes, func(root *branch) bool {
+		return !slices.ContainsFunc(e.jobs, func(job *branch) bool { return job.parent == root })
 	})
 	if i >= 0 {
-		e.release(e.prefixes[i].root)
+		e.release(e.prefixes[i])
 		e.prefixes = slices.Delete(e.prefixes, i, i+1)
 	}
 	return i >= 0

@@ -22,14 +22,21 @@ func (e *Engine) restore(root *branch, r *run) {
 	}
 }
 
-// save keeps the prefixes that a batch has completed.
-func (e *Engine) save(batch *batch) error {
+// save keeps the prefixes that a batch has completed. A failure ends only the runs that wait for that prefix.
+func (e *Engine) save(batch *batch) {
 	for _, b := range batch.fed {
 		if e.store != nil && b.run == nil && len(b.unfed()) == 0 {
 			if err := e.store.Save(b.sequence.ID(), b.tokens); err != nil {
-				return err
+				e.failRunsOn(b, err)
 			}
 		}
 	}
-	return nil
+}
+
+func (e *Engine) failRunsOn(root *branch, err error) {
+	for _, job := range e.jobs {
+		if job.parent == root {
+			job.run.cancel(err)
+		}
+	}
 }

@@ -168,9 +168,18 @@ func (e *Engine) evict(b *branch) {
 
 func (e *Engine) evictAll() { e.visitAll(e.evict) }
 
+// evictBrokenOff spares the prefixes that had no token in a cancelled batch.
+func (e *Engine) evictBrokenOff(batch *batch) {
+	e.visitAll(func(b *branch) {
+		if b.run != nil || slices.Contains(batch.fed, b) {
+			e.evict(b)
+		}
+	})
+}
+
 func (e *Engine) visitAll(do func(*branch)) {
 	visit(e.jobs, do)
-	for _, p := range e.prefixes {
-		do(p.root)
+	for _, root := range e.prefixes {
+		do(root)
 	}
 }

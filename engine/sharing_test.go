@@ -128,7 +128,7 @@ func TestARunThatLeavesCostsOthersNothing(t *testing.T) {
 		})
 		synctest.Wait()
 		for steps := range 30 {
-			own := []*engine.Prompt{newPrefix(t, strings.Repeat("p", 900))} // It fills whole steps.
+			own := []*engine.Prompt{newPrefix(t, fmt.Sprint(steps, strings.Repeat("p", 900)))} // It fills whole steps.
 			ctx, cancel := context.WithTimeout(t.Context(), time.Duration(steps)*time.Second+time.Second/2)
 			if _, _, err := repeatBack(ctx, e, own, sentences(50, 12)); err == nil {
 				t.Error("the run did not leave")
