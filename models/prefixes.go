@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -21,7 +22,12 @@ const (
 	prefixSuffix = ".chatie-prefix"
 	// maxSavedPrefixes bounds the folder, since each takes tens or hundreds of megabytes.
 	maxSavedPrefixes = 16
+	// abandonedAfter tells an interrupted save from one that another process is making.
+	abandonedAfter = 10 * time.Minute
 )
+
+// unfinishedPrefix is the name under which privatefile writes a prefix.
+var unfinishedPrefix = regexp.MustCompile(`^\.[0-9a-f]{64}` + regexp.QuoteMeta(prefixSuffix) + `\d+$`)
 
 // savingBackend keeps each prefix in a file: a checksum, then llama.cpp's state. A damaged file is computed again and replaced.
 type savingBackend struct {
@@ -50,6 +56,7 @@ func (s savingBackend) path(tokens []int32) string {
 }
 
 func (s savingBackend) Restore(sequence int32, tokens []int32) bool {
+	s.deleteAbandoned() // This comes before every save, which may need the room.
 	saved, err := os.ReadFile(s.path(tokens))
 	if err != nil || len(saved) <= crc32.Size || binary.BigEndian.Uint32(saved) != crc32.ChecksumIEEE(saved[crc32.Size:]) {
 		return false
@@ -93,4 +100,14 @@ func (s savingBackend) deleteOldest() error {
 		}
 	}
 	return err
+}
+
+// deleteAbandoned ignores errors, since a folder that cannot be changed can still be restored from.
+func (s savingBackend) deleteAbandoned() {
+	entries, _ := os.ReadDir(s.folder)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && unfinishedPrefix.MatchString(entry.Name()) && time.Since(info.ModTime()) > abandonedAfter {
+			_ = os.Remove(filepath.Join(s.folder, entry.Name()))
+		}
+	}
 }
