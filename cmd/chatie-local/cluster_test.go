@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"net"
@@ -15,7 +16,9 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/tidwall/gjson"
 
+	chatie "chatie-local"
 	"chatie-local/record"
+	"chatie-local/tasks"
 )
 
 const (
@@ -122,6 +125,62 @@ func TestADocumentThatKillsWorkersFailsAlone(t *testing.T) {
 			s.wantLocalResult("", deadly.id)
 		})
 	}
+}
+
+func TestWorkersThatDieOnEverythingEndTheRun(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, 16, 0)
+	s.write("traps", "")
+	s.write("short.jsonl", strings.ReplaceAll(s.read("short.jsonl"), "clerk", "CRASH"))
+	s.extract(anyPort + hasty).exits(exitFailed).says("10 documents in a row .* a machine is probably at fault")
+	if _, err := os.Stat(s.path("out.jsonl")); err == nil {
+		t.Error("the run wrote its output")
+	}
+	s.must(os.Remove(s.path("traps")))
+	s.extract(anyPort).exits(0).says("Found 16 items")
+}
+
+// writeAdapter writes a GGUF with no weights, tuned for people on instructions of its own.
+func (s site) writeAdapter(name string) {
+	settings, err := chatie.Request{Types: []string{"person"}}.Settings()
+	s.must(err)
+	tuning, err := tasks.NewTuning(settings)
+	s.must(err)
+	tuning.Instructions = "As the adapter was taught."
+	manifest, err := json.Marshal(tuning)
+	s.must(err)
+	keys := map[string]string{
+		"general.type": "adapter", "adapter.type": "lora", "general.architecture": "llama",
+		"chatie.manifest": string(manifest), "chatie.base": `{"norms": {"norm": [1]}}`,
+	}
+	const version, tensors, typeF32, typeString = 3, 0, 6, 8
+	order := binary.LittleEndian
+	text := func(file []byte, text string) []byte {
+		return append(order.AppendUint64(file, uint64(len(text))), text...)
+	}
+	file := order.AppendUint64(order.AppendUint64(order.AppendUint32([]byte("GGUF"), version), tensors), uint64(len(keys)+1))
+	file = order.AppendUint32(order.AppendUint32(text(file, "adapter.lora.alpha"), typeF32), 0)
+	for key, value := range keys {
+		file = text(order.AppendUint32(text(file, key), typeString), value)
+	}
+	s.write(name, string(append(file, make([]byte, -len(file)&31)...)))
+}
+
+func TestEveryWorkerNeedsTheRunsAdapter(t *testing.T) {
+	t.Parallel()
+	const lora = "--lora tuned.gguf "
+	s := newSite(t, 40, 5)
+	s.writeAdapter("tuned.gguf")
+	run := s.extract(anyPort + lora + "--no-worker")
+	s.worker(run.address(), "").exits(exitUsage).says("another model or adapter")
+	run.says("Refused worker .*another model or adapter")
+	s.worker(run.address(), lora)
+	run.exits(0).says("Found 45 items")
+	s.wantLocalResult(lora)
+
+	s.must(os.Remove(s.path("out.jsonl")))
+	s.extract(anyPort + lora).exits(0) // Its own worker is given the adapter.
+	s.wantLocalResult(lora)
 }
 
 func TestTheCoordinatorsOwnWorkerCountsAndEndsWithIt(t *testing.T) {

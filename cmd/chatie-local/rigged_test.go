@@ -19,9 +19,14 @@ import (
 	"chatie-local/internal/testenv"
 )
 
-// openRigged is the scripted model, with its name for a digest. Files in the working folder make it misbehave:
+// openRigged is the scripted model, with its name and its adapter's for a digest. With an adapter it answers only that one's prompt.
+// Files in the working folder make it misbehave:
 // "slow" and "gpu" pace its steps, "broken" fails them, and "traps" lets the words CRASH and HANG do as they say.
 func openRigged(_ context.Context, name string, options chatie.Options) (*chatie.Extractor, error) {
+	tuning, err := chatie.ReadTuning(options.Adapter)
+	if err != nil {
+		return nil, err
+	}
 	rigged := func(file string) bool { _, err := os.Stat(file); return err == nil }
 	limits, traps, likeGPU := scripted.Limits, rigged("traps"), rigged("gpu")
 	if limits.StepTokens = 1024; options.Context > 0 {
@@ -33,6 +38,9 @@ func openRigged(_ context.Context, name string, options chatie.Options) (*chatie
 		}
 		if traps && (strings.Contains(turn, "CRASH") || strings.Contains(turn, "HANG")) {
 			time.Sleep(time.Hour)
+		}
+		if tuning != nil && !strings.Contains(turn, tuning.Instructions) {
+			return scripted.Complete(nil, line)
 		}
 		return scripted.FullNames(turn, line)
 	})
@@ -48,7 +56,7 @@ func openRigged(_ context.Context, name string, options chatie.Options) (*chatie
 		return nil
 	}
 	model := extractor.Model()
-	model.Digest = name
+	model.Digest, model.Tuning = name+options.Adapter, tuning
 	return chatie.New(model), nil
 }
 

@@ -11,7 +11,14 @@ import (
 // must die with a suspect alone before its document fails. One death is no evidence: machines fail by themselves.
 const deathsToAct = 2
 
-var errKillsWorkers = fmt.Errorf("%d workers died or hung with nothing but this document in hand", deathsToAct)
+// mostBlamed is how many documents may fail in a row before the blame passes to the machines.
+const mostBlamed = 10
+
+var (
+	errKillsWorkers = fmt.Errorf("%d workers died or hung with nothing but this document in hand", deathsToAct)
+	errWorkersFail  = fmt.Errorf("workers died or hung on %d documents in a row and answered nothing, so a machine is probably at fault; "+
+		"see what its worker printed, check its memory and --patience, and run the same command again", mostBlamed)
+)
 
 // share is passages that go to one worker together. A suspect's are all of one document.
 type share struct {
@@ -34,6 +41,9 @@ type ledger struct {
 	filling                 []*chatie.Assignment
 	made, untaken, suspects int
 	failedDocuments         map[int]bool
+	// blamed counts the documents that became suspects and failed since the last answer, when madeAtAnswer shares had been made.
+	// Older suspects do not count: the deadly ones among them are left to the last, and so fail in a row on sound machines.
+	blamed, madeAtAnswer int
 }
 
 func newLedger(offer func(*share)) *ledger {
@@ -72,20 +82,31 @@ func (l *ledger) settle(s *share) {
 	}
 }
 
-// take lets a worker have a share, unless earlier takers' deaths call for something else.
-func (l *ledger) take(s *share, worker string, died func(worker string) bool) {
+// answer settles a share whose findings have come.
+func (l *ledger) answer(s *share) {
+	l.settle(s)
+	l.blamed, l.madeAtAnswer = 0, l.made
+}
+
+// take lets a worker have a share, unless earlier takers' deaths call for something else. An error ends the run.
+func (l *ledger) take(s *share, worker string, died func(worker string) bool) error {
 	deaths := 0
 	for _, taker := range s.takers {
 		if died(taker) {
 			deaths++
 		}
 	}
-	if deaths >= deathsToAct && s.suspect {
-		l.failedDocuments[s.assignments[0].Document] = true
+	if document := s.assignments[0].Document; deaths >= deathsToAct && s.suspect && !l.failedDocuments[document] {
+		if l.failedDocuments[document] = true; s.number > l.madeAtAnswer {
+			l.blamed++
+		}
+	}
+	if l.blamed >= mostBlamed {
+		return errWorkersFail
 	}
 	if deaths >= deathsToAct || slices.ContainsFunc(s.assignments, func(a *chatie.Assignment) bool { return l.failedDocuments[a.Document] }) {
 		l.split(s, deaths >= deathsToAct)
-		return
+		return nil
 	}
 	if len(s.takers) == 0 {
 		l.untaken--
@@ -93,6 +114,7 @@ func (l *ledger) take(s *share, worker string, died func(worker string) bool) {
 	if !slices.Contains(s.takers, worker) {
 		s.takers = append(s.takers, worker)
 	}
+	return nil
 }
 
 // split replaces a share with one for each of its documents that has not failed.

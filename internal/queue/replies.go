@@ -47,7 +47,9 @@ func (c *Coordinator) welcome(request *nats.Msg) error {
 
 func (c *Coordinator) sendShare(request *nats.Msg, s *share, worker string) (err error) {
 	if number(request.Header, offsetHeader) == 0 {
-		c.ledger.take(s, worker, func(taker string) bool { return taker != worker && c.roster.died(taker) })
+		if err := c.ledger.take(s, worker, func(taker string) bool { return taker != worker && c.roster.died(taker) }); err != nil {
+			return err
+		}
 	}
 	if c.ledger.shares[s.number] == nil {
 		_ = request.Respond(nil)
@@ -73,7 +75,7 @@ func (c *Coordinator) receiveAnswer(request *nats.Msg, s *share, worker string) 
 		if json.Unmarshal(s.uploads[worker], &given) != nil || len(given.Found) != len(s.assignments) {
 			return fmt.Errorf("worker %s sent an answer that does not fit its work; install the same build on every machine", from.name)
 		}
-		if c.ledger.settle(s); given.Stats != nil {
+		if c.ledger.answer(s); given.Stats != nil {
 			from.stats = *given.Stats
 		}
 		for i, a := range s.assignments {

@@ -20,10 +20,18 @@ import (
 // A worker takes one more share at a time for each that it answers within the horizon, and one fewer for each that takes
 // longer. So a GPU soon holds enough to fill its batches, and a slow machine does not hoard what others could finish.
 const (
-	leastShares = 2
+	firstShares = 2
 	mostShares  = 48
 	horizon     = 30 * time.Second
 )
+
+// roomAfter is how many shares a worker may hold, given how long its last one took.
+func roomAfter(room int, took time.Duration) int {
+	if took < horizon {
+		return min(mostShares, room+1)
+	}
+	return max(1, room-1)
+}
 
 // session is a worker's stay in one run.
 type session struct {
@@ -96,7 +104,7 @@ func (s *session) work(ctx context.Context) error {
 	defer cancel(nil)
 	helpers.Go(func() { cancel(s.beat(ctx)) })
 	pulled, pulling := make(chan *job, 1), false
-	for s.room = leastShares; ; {
+	for s.room = firstShares; ; {
 		if from := s.source(); from != "" && !pulling {
 			pulling = true
 			helpers.Go(func() {
@@ -214,11 +222,7 @@ func (s *session) deliver(ctx context.Context, found []tasks.Findings) error {
 			return nil
 		}
 	}
-	if time.Since(done.taken) < horizon {
-		s.room = min(mostShares, s.room+1)
-	} else {
-		s.room = max(leastShares, s.room-1)
-	}
+	s.room = roomAfter(s.room, time.Since(done.taken))
 	encoded, err := json.Marshal(given)
 	if err == nil {
 		err = s.upload(ctx, done.share, encoded)
