@@ -34,10 +34,20 @@ func TestEveryRouteIsDescribed(t *testing.T) {
 	if err := served.Validate(t.Context()); err != nil || string(must(json.Marshal(served))) != string(must(json.Marshal(description()))) {
 		t.Errorf("the description that is served is not the file's, or not valid: %v", err)
 	}
+	described, routed := map[string]bool{}, map[string]bool{}
 	for path, item := range served.Paths.Map() {
+		for method := range item.Operations() {
+			described[method+" "+path] = true
+		}
 		if item.Get != nil {
 			s.expect(http.StatusOK, s.get(path))
 		}
+	}
+	for pattern := range must(server.Handlers(must(server.New(t.Context(), s.config)))) {
+		routed[strings.TrimSuffix(pattern, "{$}")] = true
+	}
+	if !reflect.DeepEqual(described, routed) {
+		t.Errorf("described %v, but routed %v", described, routed)
 	}
 }
 
@@ -145,8 +155,11 @@ func TestRequestsShareAPrefixOnlyWithTheirLike(t *testing.T) {
 	s.start()
 	choices := []fields{
 		{"types": []string{"person"}}, {"types": []string{"person", "x"}}, {"types": []string{"person"}, "lang": "zh"}, {"types": []string{"person"}, "task": "re"},
-		{"types": []string{"person"}, "min_confidence": 1}, {"schema": []string{"person"}}, {"schema": []string{"place"}},
+		{"schema": []string{"person"}}, {"schema": []string{"place"}},
 	}
+	prompts := len(choices)
+	// These ask in the words of the first.
+	choices = append(choices, fields{"types": []string{"person"}, "min_confidence": 1}, fields{"types": []string{"person"}, "lang": "en"})
 	fingerprints := map[string]bool{}
 	for range 3 {
 		for _, choice := range choices {
@@ -154,7 +167,7 @@ func TestRequestsShareAPrefixOnlyWithTheirLike(t *testing.T) {
 			fingerprints[gjson.Get(s.expect(http.StatusOK, s.text(choice)).body, "settings.fingerprint").Str] = true
 		}
 	}
-	if len(fingerprints) != len(choices) || int(prefixes.Load()) != len(choices) {
+	if len(fingerprints) != len(choices) || int(prefixes.Load()) != prompts {
 		t.Errorf("%d choices gave %d fingerprints and encoded %d prefixes", len(choices), len(fingerprints), prefixes.Load())
 	}
 }

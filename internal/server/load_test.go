@@ -141,8 +141,13 @@ func TestLoadWithCancellationsLeavesNothingBehind(t *testing.T) {
 	_, count, _ := strings.Cut(must(s.try(s.get("/metrics"))).body, `code="499",route="POST /v1/extract"} `)
 	dropped := gjson.Parse(count).Int()
 	t.Logf("%d answered, %d left, %d of them while the server worked; at first %+v, then %+v", answered.Load(), left.Load(), dropped, fresh, after)
+	for round, held := range after {
+		if held.cells != fresh.cells || held.goroutines > fresh.goroutines {
+			t.Errorf("round %d left cells or goroutines behind", round+1)
+		}
+	}
 	// Buffers grow to their working size in the first two rounds. After that, 64 bytes lost in each request would show.
-	if last := after[rounds-1]; last.cells != fresh.cells || last.goroutines > fresh.goroutines || last.heapKiB > after[1].heapKiB+600 || dropped == 0 {
-		t.Error("the footprint is not flat, or no client left in time")
+	if after[rounds-1].heapKiB > after[1].heapKiB+600 || dropped == 0 {
+		t.Error("the heap is not flat, or no client left in time")
 	}
 }

@@ -57,6 +57,20 @@ func New(ctx context.Context, config Config) (*Server, error) {
 	if err := config.Catalogue.prepare(ctx, config.Extractor); err != nil {
 		return nil, err
 	}
+	s := &Server{config: config, routes: http.NewServeMux(), admitted: make(chan struct{}, config.Queue), reading: make(chan struct{}, maxReading)}
+	s.metrics = newMetrics(func() int { return len(s.admitted) })
+	handlers, err := s.handlers()
+	if err != nil {
+		return nil, err
+	}
+	for pattern, handler := range handlers {
+		s.routes.Handle(pattern, handler)
+	}
+	return s, nil
+}
+
+// handlers has every route, by its pattern.
+func (s *Server) handlers() (map[string]http.Handler, error) {
 	page, policy, err := review.Form()
 	if err != nil {
 		return nil, err
@@ -65,19 +79,18 @@ func New(ctx context.Context, config Config) (*Server, error) {
 	if err := yaml.Unmarshal(openAPI, &description); err != nil {
 		return nil, err
 	}
-	s := &Server{config: config, routes: http.NewServeMux(), admitted: make(chan struct{}, config.Queue), reading: make(chan struct{}, maxReading)}
-	s.metrics = newMetrics(func() int { return len(s.admitted) })
-	s.routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Security-Policy", policy)
-		w.Header().Set("Content-Type", htmlType+"; charset=utf-8")
-		_, _ = w.Write(page) // A client that has left needs no reply.
-	})
-	s.routes.Handle("GET /health", constant(map[string]string{"status": "ok"}))
-	s.routes.Handle("GET /openapi.json", constant(description))
-	s.routes.Handle("GET /metrics", s.needsToken(s.metrics.handler()))
-	s.routes.Handle("GET /v1/schemas", s.needsToken(constant(config.Catalogue.listing(config.Extractor.Model().Name))))
-	s.routes.Handle("POST /v1/extract", s.needsToken(http.HandlerFunc(s.extract)))
-	return s, nil
+	return map[string]http.Handler{
+		"GET /{$}": http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Security-Policy", policy)
+			w.Header().Set("Content-Type", htmlType+"; charset=utf-8")
+			_, _ = w.Write(page) // A client that has left needs no reply.
+		}),
+		"GET /health":       constant(map[string]string{"status": "ok"}),
+		"GET /openapi.json": constant(description),
+		"GET /metrics":      s.needsToken(s.metrics.handler()),
+		"GET /v1/schemas":   s.needsToken(constant(s.config.Catalogue.listing(s.config.Extractor.Model().Name))),
+		"POST /v1/extract":  s.needsToken(http.HandlerFunc(s.extract)),
+	}, nil
 }
 
 // Serve answers on a listener until ctx ends, and then finishes the requests that it has begun.
