@@ -19,11 +19,17 @@ RANDOM_MODEL := $(PINNED)/models/random-qwen2.5-7b.gguf
 MODEL ?= $(DEMO_MODEL)
 TINY_MODELS := $(PINNED)/models/tiny
 
-.PHONY: build demo test bench bench-replay libraries test-model small-model llama-server
+.PHONY: build demo test bench bench-replay libraries source downloads test-model small-model llama-server changed
+.SECONDEXPANSION:
 .DELETE_ON_ERROR:
 # Two builds must not run in one CMake folder. Each is parallel within itself.
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
+
+# A stamp holds a copy of the files that it was made from, since a new checkout has new times but the same contents.
+# $(call if-changed,STAMP,FILES) is a prerequisite that outdates STAMP when they differ.
+if-changed = $(shell cat $(2) | cmp -s - $(1) || echo changed)
+CONVERTER_PINS := third_party/converter-requirements.txt
 
 # Progress goes to stderr, so that "make -s test-model" prints only a path.
 
@@ -34,7 +40,12 @@ build: libraries
 demo: build $(DEMO_MODEL)
 	bin/chatie-local -m $(DEMO_MODEL) ner --format table docs/samples/lease.txt
 
-test: libraries $(SMALL_MODEL) $(TINY_MODELS)/gemma2.gguf $(TEST_BASE).gguf $(PINNED)/converter/trains
+source: | $(LLAMA_SOURCE)
+
+# What the tests fetch. Once the source is there, this can be made beside "libraries".
+downloads: $(SMALL_MODEL) $(TEST_BASE).gguf $(PINNED)/converter/trains
+
+test: libraries downloads $(TINY_MODELS)/gemma2.gguf
 	@scripts/need.sh go
 	CHATIE_TEST_MODEL=$(SMALL_MODEL) CHATIE_TINY_MODELS=$(TINY_MODELS) \
 		CHATIE_TEST_BASE=$(TEST_BASE) CHATIE_TRAIN_PYTHON=$(CONVERTER_PYTHON) scripts/test.sh
@@ -66,35 +77,39 @@ $(LLAMA_SOURCE):
 	@third_party/fetch-llama.sh $@ >&2
 
 .PRECIOUS: $(PINNED)/build-%/configured
-$(PINNED)/build-%/configured: | $(LLAMA_SOURCE)
+# Without --fresh, CMake would keep each option's old value. It keeps the compiled objects either way.
+$(PINNED)/build-%/configured: $$(call if-changed,$$@,CMakeLists.txt) | $(LLAMA_SOURCE)
 	@scripts/need.sh cmake cc c++
-	@mkdir -p $(@D)/project && cp CMakeLists.txt $(@D)/project/
-	@cmake -G "Unix Makefiles" -S $(@D)/project -B $(@D) -DLLAMA_SOURCE=$(LLAMA_SOURCE) \
+	@rm -f $@ && mkdir -p $(@D)/project && cp CMakeLists.txt $(@D)/project/
+	@cmake --fresh -G "Unix Makefiles" -S $(@D)/project -B $(@D) -DLLAMA_SOURCE=$(LLAMA_SOURCE) \
 		-DGGML_CUDA=$(if $(findstring cuda,$*),ON,OFF) -DPORTABLE=$(if $(findstring portable,$*),ON,OFF) $(CMAKE_FLAGS) >&2
-	@touch $@
+	@cp CMakeLists.txt $@
 
-$(PINNED)/build-%/bin/libllama.so: | $(PINNED)/build-%/configured
-	@MAKEFLAGS= cmake --build $(PINNED)/build-$* --parallel $(JOBS) --target llama >&2
+# $(call compile,FOLDER,TARGET) touches the result, which CMake may find no reason to rebuild.
+compile = MAKEFLAGS= cmake --build $(1) --parallel $(JOBS) --target $(2) >&2 && touch -c $@
 
-$(BUILD)/bin/llama-%: | $(BUILD)/bin/libllama.so
-	@MAKEFLAGS= cmake --build $(BUILD) --parallel $(JOBS) --target llama-$* >&2
+$(PINNED)/build-%/bin/libllama.so: $(PINNED)/build-%/configured
+	@$(call compile,$(<D),llama)
 
-$(PINNED)/converter/installed: | $(LLAMA_SOURCE)
+$(BUILD)/bin/llama-%: $(BUILD)/configured | $(BUILD)/bin/libllama.so
+	@$(call compile,$(BUILD),llama-$*)
+
+$(PINNED)/converter/installed: $$(call if-changed,$$@,$(CONVERTER_PINS)) | $(LLAMA_SOURCE)
 	@scripts/need.sh python3 curl
 	@echo "Installing llama.cpp's model converter" >&2
 	@python3 -m venv $(@D)
-	@$(CONVERTER_PYTHON) -m pip install --no-compile --no-cache-dir -r third_party/converter-requirements.txt >&2
-	@touch $@
+	@$(CONVERTER_PYTHON) -m pip install --no-compile --no-cache-dir -r $(CONVERTER_PINS) >&2
+	@cp $(CONVERTER_PINS) $@
 
 # The tests train in the converter's environment, which already has PyTorch.
-$(PINNED)/converter/trains: train/requirements.txt | $(PINNED)/converter/installed
-	@$(CONVERTER_PYTHON) -m pip install -q --no-compile --no-cache-dir -r third_party/converter-requirements.txt -r $< >&2
-	@touch $@
+$(PINNED)/converter/trains: $$(call if-changed,$$@,$(CONVERTER_PINS) train/requirements.txt) | $(PINNED)/converter/installed
+	@$(CONVERTER_PYTHON) -m pip install -q --no-compile --no-cache-dir -r $(CONVERTER_PINS) -r train/requirements.txt >&2
+	@cat $(CONVERTER_PINS) train/requirements.txt >$@
 
-$(PINNED)/peers/installed: bench/requirements.txt
+$(PINNED)/peers/installed: $$(call if-changed,$$@,bench/requirements.txt)
 	@scripts/need.sh python3
-	@python3 -m venv $(@D) && $(@D)/bin/pip install -q -r $< >&2
-	@touch $@
+	@python3 -m venv $(@D) && $(@D)/bin/pip install -q -r bench/requirements.txt >&2
+	@cp bench/requirements.txt $@
 
 $(RANDOM_MODEL): | libraries $(PINNED)/converter/installed
 	@$(CONVERTER_PYTHON) scripts/random_model.py qwen2.5-7b $@

@@ -18,13 +18,16 @@ TREE := $(PORTABLE)/tree
 dist: tree
 	@scripts/archive.sh $(TREE) $(DIST)
 
+# The rest of share/chatie-local may be the user's models.
+PARTS := bin/chatie-local lib/chatie-local share/doc/chatie-local share/chatie-local/converter
+
+# Each part is copied by itself, since any folder above it may be a link.
 install: tree uninstall
-	@umask 022 && mkdir -p "$(ROOT)" && cp -R $(TREE)/bin $(TREE)/lib $(TREE)/share "$(ROOT)"
+	@umask 022 $(foreach part,$(PARTS),&& mkdir -p "$(ROOT)/$(dir $(part))" && cp -R $(TREE)/$(part) "$(ROOT)/$(part)")
 	@echo "Installed $(ROOT)/bin/chatie-local" >&2
 
-# The rest of share/chatie-local may be the user's models.
 uninstall:
-	@rm -rf $(foreach part,bin/chatie-local lib/chatie-local share/doc/chatie-local share/chatie-local/converter,"$(ROOT)/$(part)")
+	@rm -rf $(foreach part,$(PARTS),"$(ROOT)/$(part)")
 
 tree: $(PORTABLE_LIBRARIES) $(BACK_ENDS)
 	@scripts/need.sh go cmake readelf
@@ -42,9 +45,9 @@ test-dist: build tree $(SMALL_MODEL) $(PINNED)/converter/installed
 bench-portable: build tree $(MODEL)
 	@scripts/compare-builds.sh $(MODEL) bin/chatie-local $(TREE)/bin/chatie-local
 
-$(PORTABLE)/bin/libggml-%.so: | $(PORTABLE)/configured
-	@MAKEFLAGS= cmake --build $(PORTABLE) --parallel $(JOBS) --target ggml-$* >&2
+$(PORTABLE)/bin/libggml-%.so: $(PORTABLE)/configured
+	@$(call compile,$(PORTABLE),ggml-$*)
 
 # The plain target would build every CPU variant first.
-$(PORTABLE)/bin/libggml.so: | $(PORTABLE)/bin/libggml-base.so
-	@MAKEFLAGS= cmake --build $(PORTABLE) --parallel $(JOBS) --target ggml/fast >&2
+$(PORTABLE)/bin/libggml.so: $(PORTABLE)/configured | $(PORTABLE)/bin/libggml-base.so
+	@$(call compile,$(PORTABLE),ggml/fast)
