@@ -1,22 +1,39 @@
 #!/usr/bin/env bash
 # usage: test-archive.sh ARCHIVE MODEL NATIVE_PROGRAM
 # Runs the archive's program under a root that holds nothing else but glibc, with no network.
+# Where no namespace can be made, it runs the same checks without that isolation, and says so.
 set -euo pipefail
 archive=$1 model=$2 native=$(realpath "$3")
-root=$(mktemp -d)
+root=$(realpath "$(mktemp -d)")
 trap 'rm -rf "$root"' EXIT
 home="$root/opt/an odd place"
 
 fail() { echo "FAIL: $*" >&2 && exit 1; }
 expect() { grep -qE "$1" <<<"$2" || fail "no /$1/ in: $2"; }
 library() { cc -shared -fPIC -xc - -o "$@"; }
-isolated() {
-  unshare --map-root-user --net --mount sh -c 'root=$1; shift; mount --rbind /proc "$root/proc" &&
-    exec env -i GOMAXPROCS="$GOMAXPROCS" GGML_BACKEND_PATH=./libggml-cpu.so "$(command -v unshare)" --root="$root" --wd=/work /usr/bin/chatie-local "$@"' - "$root" "$@"
+
+# Root needs no user namespace, unless a container has taken its rights.
+mkdir "$root/proc"
+namespace=() seen_root=$root
+for user in "" --map-root-user; do
+  if unshare $user --net --mount mount --rbind /proc "$root/proc" 2>/dev/null; then
+    namespace=(unshare $user --net --mount) seen_root=
+    break
+  fi
+done
+
+archived() {
+  local bare=(env -i "GOMAXPROCS=${GOMAXPROCS:-}" GGML_BACKEND_PATH=./libggml-cpu.so)
+  if ((${#namespace[@]})); then
+    "${namespace[@]}" sh -c 'mount --rbind /proc "$0/proc" && exec "$@"' "$root" \
+      "${bare[@]}" "$(command -v unshare)" --root="$root" --wd=/work /usr/bin/chatie-local "$@"
+  else
+    (cd "$root/work" && "${bare[@]}" "$home/bin/chatie-local" "$@")
+  fi
 }
 
 (cd "$(dirname "$archive")" && sha256sum --quiet --check "$archive.sha256")
-mkdir -p "$home" "$root"/{proc,work,usr/bin}
+mkdir -p "$home" "$root"/{work,usr/bin}
 tar -xzf "$archive" -C "$home" --strip-components=1
 (cd "$home" && sha256sum --quiet --check SHA256SUMS)
 ln -s "${home#"$root"}/bin/chatie-local" "$root/usr/bin/"
@@ -44,9 +61,10 @@ if [ ! -e "$home/lib/chatie-local/libggml-cuda.so" ]; then
   library "$root/driver.so" -Wl,-soname,libcuda.so.1 <<<'int cuInit(int flags) { return 0; }'
   library "$home/lib/chatie-local/libggml-cuda.so" -xnone "$root/driver.so" <<<'int cuInit(int); int start(void) { return cuInit(0); }'
 fi
-expect 'Backends: CPU, from /opt/an odd place/lib/chatie-local' "$(isolated doctor)"
-expect '"text":"Ada Renwick","type":"person","start":0,"end":11' "$(isolated -m model.gguf ner --types person note.txt)"
+expect "Backends: CPU, from $seen_root/opt/an odd place/lib/chatie-local" "$(archived doctor)"
+expect '"text":"Ada Renwick","type":"person","start":0,"end":11' "$(archived -m model.gguf ner --types person note.txt)"
 
 rm "$home"/lib/chatie-local/libggml-cpu-*
-expect 'no libggml-cpu library in /opt/an odd place' "$(isolated -m model.gguf ner note.txt 2>&1 || true)"
+expect "no libggml-cpu library in $seen_root/opt/an odd place" "$(archived -m model.gguf ner note.txt 2>&1 || true)"
+((${#namespace[@]})) || echo "ISOLATION WAS NOT TESTED: unshare can make no namespace here, so the program saw this machine's libraries and network."
 echo "ok: $(basename "$archive")"
