@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 
+	"chatie-local/internal/checksum"
 	"chatie-local/tasks"
 )
 
@@ -29,7 +30,7 @@ func (t *Task) essence() string {
 			prompts[language] = plan.Prompts()
 		}
 	}
-	return digest(t.fingerprint, prompts)
+	return checksum.Of(t.fingerprint, prompts)
 }
 
 // Brief describes the task, with its fit, for Adopt in the same version of this package. It holds the examples' text.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"chatie-local/engine"
+	"chatie-local/internal/checksum"
 	"chatie-local/models"
 	"chatie-local/record"
 	"chatie-local/tasks"
@@ -80,7 +81,7 @@ func (x *Extractor) Close() error { return x.close() }
 
 // Extract finds what the request asks for in one text.
 func (x *Extractor) Extract(ctx context.Context, text string, request Request) (*record.Record, error) {
-	task, err := x.PrepareShared(ctx, digest(request), request)
+	task, err := x.PrepareShared(ctx, checksum.Of(request), request)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"chatie-local/internal/checksum"
 	"chatie-local/internal/privatefile"
 	"chatie-local/tasks"
 )
@@ -33,7 +34,7 @@ func (t *Task) fit(ctx context.Context, plan *tasks.Plan) (sentences int, err er
 	settings := plan.Settings
 	settings.MinConfidence = nil
 	folder, folderErr := os.UserCacheDir()
-	path := filepath.Join(folder, "chatie-local", "fits", digest(tasks.Revision, t.x.model.Digest, settings, plan.Prompts())+".gob")
+	path := filepath.Join(folder, "chatie-local", "fits", checksum.Of(tasks.Revision, t.x.model.Digest, settings, plan.Prompts())+".gob")
 	stored, err := loadFit(path)
 	if folderErr != nil || err != nil || t.request.FitAll && !stored.Whole {
 		if stored, err = t.fitAnew(ctx, plan, began); err != nil {

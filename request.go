@@ -2,10 +2,7 @@ package chatie
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
-	"fmt"
 
 	"chatie-local/engine"
 	"chatie-local/record"
@@ -102,13 +99,4 @@ func (r Request) labels(task record.Task) (*schema.Schema, error) {
 	typed := *r.Schema
 	typed.EntityTypes = general.EntityTypes
 	return &typed, nil
-}
-
-// digest names a value by its contents.
-func digest(values ...any) string {
-	hash := sha256.New()
-	if err := json.NewEncoder(hash).Encode(values); err != nil {
-		fmt.Fprint(hash, err) // Only a NaN cannot be encoded, and Check refuses it.
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil)[:12])
 }

@@ -9,6 +9,7 @@ import (
 
 	"chatie-local/document"
 	"chatie-local/engine"
+	"chatie-local/internal/checksum"
 	"chatie-local/record"
 	"chatie-local/tasks"
 )
@@ -69,7 +70,7 @@ func (x *Extractor) Prepare(ctx context.Context, request Request) (*Task, error)
 		}
 	}
 	t.warnOfIdleExamples()
-	t.fingerprint = digest(identity...)
+	t.fingerprint = checksum.Of(identity...)
 	return t, nil
 }
 

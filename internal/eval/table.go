@@ -1,15 +1,16 @@
 package eval
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/rivo/uniseg"
+
+	"chatie-local/internal/privatefile"
+	"chatie-local/internal/textfile"
 )
 
 // table is what the terminal and the HTML report both show. Its first Labels columns are text, the rest numbers.
@@ -22,10 +23,7 @@ type table struct {
 
 // WriteJSON writes the results as an array. They hold document text.
 func WriteJSON(w io.Writer, results []Result) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(results)
+	return privatefile.JSON(results)(w)
 }
 
 // WriteTable writes the results for a terminal, with no document text.
@@ -46,7 +44,7 @@ func Notes(results []Result) []string {
 	var notes []string
 	for _, r := range results {
 		for _, note := range r.Notes {
-			notes = append(notes, printable(r.Name)+": "+note)
+			notes = append(notes, textfile.Printable(r.Name)+": "+note)
 		}
 	}
 	return notes
@@ -126,14 +124,14 @@ func (t table) text() string {
 	widths := make([]int, len(t.Header))
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = max(widths[i], uniseg.StringWidth(printable(cell)))
+			widths[i] = max(widths[i], uniseg.StringWidth(textfile.Printable(cell)))
 		}
 	}
 	lines := []string{t.Title}
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			cell = printable(cell)
+			cell = textfile.Printable(cell)
 			padding := strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell))
 			if cells[i] = padding + cell; i < t.Labels {
 				cells[i] = cell + padding
@@ -142,14 +140,4 @@ func (t table) text() string {
 		lines = append(lines, strings.Join(cells, "  "))
 	}
 	return strings.Join(lines, "\n") + "\n"
-}
-
-// printable keeps a label from sending commands to the terminal.
-func printable(text string) string {
-	return strings.Map(func(c rune) rune {
-		if unicode.IsControl(c) {
-			return unicode.ReplacementChar
-		}
-		return c
-	}, text)
 }

@@ -2,6 +2,7 @@ package export
 
 import (
 	"bufio"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -13,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"chatie-local/internal/checksum"
 	"chatie-local/internal/privatefile"
 )
 
@@ -31,13 +33,13 @@ func (f *folder) write(name string, fill func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	checksum := sha256.New()
-	buffer := bufio.NewWriter(io.MultiWriter(file, checksum))
+	hash := sha256.New()
+	buffer := bufio.NewWriter(io.MultiWriter(file, hash))
 	err = fill(buffer)
 	if err == nil {
 		err = buffer.Flush()
 	}
-	f.checksums[name] = hex.EncodeToString(checksum.Sum(nil))
+	f.checksums[name] = hex.EncodeToString(hash.Sum(nil))
 	return errors.Join(err, file.Close())
 }
 
@@ -50,22 +52,13 @@ func (f *folder) writeText(name, text string) error {
 
 // writeFolder fills a new or empty folder, or replaces an earlier export that nobody has touched.
 func writeFolder(path string, fill func(*folder) error) error {
-	switch err := os.Mkdir(path, 0o700); {
-	case err == nil:
-		defer os.Remove(path) // This succeeds only if the folder is still empty.
-	case !errors.Is(err, fs.ErrExist):
-		return err
-	}
-	stage, err := os.MkdirTemp(path, privatefile.StagePrefix)
-	if err != nil {
-		return fmt.Errorf("cannot write in %s: %w", path, err)
-	}
-	defer os.RemoveAll(stage)
-	out := &folder{stage, map[string]string{}}
-	if err := fill(out); err != nil {
-		return err
-	}
-	return out.publish(path)
+	return privatefile.Stage(path, func(stage string) error {
+		out := &folder{stage, map[string]string{}}
+		if err := fill(out); err != nil {
+			return err
+		}
+		return out.publish(path)
+	})
 }
 
 func (f *folder) publish(path string) error {
@@ -113,27 +106,16 @@ func earlierExport(path string) ([]string, error) {
 		if checksums[name] == "" || !entry.Type().IsRegular() {
 			return nil, fmt.Errorf("%s holds %q, which no export wrote; give -o a new or empty folder", path, name)
 		}
-		checksum, err := fileChecksum(filepath.Join(path, name))
+		sum, err := checksum.File(context.Background(), filepath.Join(path, name))
 		if err != nil {
 			return nil, err
 		}
-		if checksum != checksums[name] {
+		if sum != checksums[name] {
 			return nil, fmt.Errorf("%q in %s has been edited since it was exported; give -o a new or empty folder", name, path)
 		}
 		names = append(names, name)
 	}
 	return names, nil
-}
-
-func fileChecksum(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	checksum := sha256.New()
-	_, err = io.Copy(checksum, file)
-	return hex.EncodeToString(checksum.Sum(nil)), err
 }
 
 func readJSONIfPresent(path string, into any) error {

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/rivo/uniseg"
 
+	"chatie-local/internal/textfile"
 	"chatie-local/record"
 )
 
@@ -146,15 +146,7 @@ func align(rows [][]string) string {
 	return out.String()
 }
 
-// printable keeps text on one line, and spells out the characters that could command a terminal or reorder the line.
+// printable also keeps text on one line.
 func printable(text string) string {
-	var out strings.Builder
-	for _, r := range strings.Join(strings.Fields(text), " ") {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
+	return textfile.Printable(strings.Join(strings.Fields(text), " "))
 }

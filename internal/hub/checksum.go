@@ -2,7 +2,6 @@ package hub
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"chatie-local/internal/checksum"
 	"chatie-local/internal/textfile"
 )
 
@@ -35,21 +35,9 @@ func Verify(ctx context.Context, path string) (checked bool, err error) {
 	if err != nil {
 		return false, fmt.Errorf("cannot read %s: %w", file.Name(), err)
 	}
-	sum, err := hashFile(ctx, path)
+	sum, err := checksum.File(ctx, path)
 	if err == nil && !strings.Contains(strings.ToLower(string(line)), sum) {
 		err = fmt.Errorf("%s does not match the checksum in %s; copy both again", path, filepath.Base(path)+checksumSuffix)
 	}
 	return true, err
-}
-
-func hashFile(ctx context.Context, path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	defer context.AfterFunc(ctx, func() { file.Close() })() // Gigabytes on a slow disk take minutes.
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return fmt.Sprintf("%x", hash.Sum(nil)), err
 }

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"chatie-local/internal/checksum"
 )
 
 // In is the file's path once it is downloaded to folder.
@@ -31,7 +33,7 @@ func (c Client) Download(ctx context.Context, files []File, folder string, progr
 		return err
 	}
 	for _, file := range files {
-		switch sum, err := hashFile(ctx, file.In(folder)); {
+		switch sum, err := checksum.File(ctx, file.In(folder)); {
 		case errors.Is(err, fs.ErrNotExist):
 			if err := c.download(ctx, file, folder, func(done int64) { progress(file, done) }); err != nil {
 				return err
@@ -90,7 +92,7 @@ func (c Client) download(ctx context.Context, file File, folder string, progress
 			return fmt.Errorf("the download of %s stopped, and the same command continues it: %w", file.Path, err)
 		}
 	}
-	sum, err := hashFile(ctx, part.Name())
+	sum, err := checksum.File(ctx, part.Name())
 	if err != nil {
 		return err
 	}

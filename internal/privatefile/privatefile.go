@@ -3,9 +3,11 @@ package privatefile
 
 import (
 	"bufio"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -33,6 +35,16 @@ func Write(path string, fill func(io.Writer) error) error {
 	return file.CloseAtomicallyReplace()
 }
 
+// JSON fills a file with a value, indented for people to read.
+func JSON(value any) func(io.Writer) error {
+	return func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(value)
+	}
+}
+
 // writeDevice serves /dev/null and pipes, which a rename would destroy.
 func writeDevice(path string, fill func(io.Writer) error) error {
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
@@ -53,6 +65,23 @@ func buffered(w io.Writer, fill func(io.Writer) error) error {
 
 // StagePrefix starts the name of the folder, inside an output folder, in which its files are first written.
 const StagePrefix = ".unfinished-"
+
+// Stage lends work a hidden folder inside folder, from which to move files once all are whole.
+// It makes folder if need be, and then removes it again if it stays empty.
+func Stage(folder string, work func(stage string) error) error {
+	switch err := os.Mkdir(folder, 0o700); {
+	case err == nil:
+		defer os.Remove(folder)
+	case !errors.Is(err, fs.ErrExist):
+		return err
+	}
+	stage, err := os.MkdirTemp(folder, StagePrefix)
+	if err != nil {
+		return fmt.Errorf("cannot write in %s: %w", folder, err)
+	}
+	defer os.RemoveAll(stage)
+	return work(stage)
+}
 
 // RemoveLeftovers deletes the unfinished copies of path that killed processes left. No Write to it may be running.
 func RemoveLeftovers(path string) error {

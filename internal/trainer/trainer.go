@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"chatie-local/internal/checksum"
 	"chatie-local/internal/installed"
 	"chatie-local/internal/privatefile"
 	"chatie-local/models"
@@ -118,7 +119,7 @@ func (r *Run) plan(ctx context.Context) error {
 	}
 	processes := max(1, found.Cards)
 	r.job = job{
-		Version: jobVersion, Base: r.Base, Model: digest(found.Parameters, found.Norms), Data: digest(train, r.Prepared.manifest),
+		Version: jobVersion, Base: r.Base, Model: checksum.Of(found.Parameters, found.Norms), Data: checksum.Of(train, r.Prepared.manifest),
 		Recipe: usual.recipe(r.Settings, (len(train)+processes-1)/processes), CUDA: found.Cards > 0, BFloat16: found.BFloat16, Processes: processes,
 	}
 	if err := r.work.adopt(r.job, r.Overwrite); err != nil {

@@ -1,7 +1,6 @@
 package trainer
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -64,12 +63,6 @@ func (j job) changes(earlier job) (changed []string) {
 	}
 	slices.Sort(changed)
 	return changed
-}
-
-func digest(values ...any) string {
-	hash := sha256.New()
-	_ = json.NewEncoder(hash).Encode(values) // They hold no NaN, and a hash takes any bytes.
-	return fmt.Sprintf("%x", hash.Sum(nil)[:12])
 }
 
 // work is a locked work folder.
