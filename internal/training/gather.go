@@ -11,10 +11,10 @@ import (
 	"chatie-local/schema"
 )
 
-// gather checks the records against the schema, and keeps those that pass the filters, each text once.
-func (p *preparation) gather(sources []Source) (samples []*sample, err error) {
+// gather checks the records against the schema, and groups those that pass the filters by their text.
+func (p *preparation) gather(sources []Source) (texts []versions, err error) {
 	predicates := newPredicates(p.settings.Schema)
-	places, ids := map[[sha256.Size]byte]int{}, map[string]bool{}
+	places := map[[sha256.Size]byte]int{}
 	for _, source := range sources {
 		p.report.Records += len(source.Records)
 		usable := slices.DeleteFunc(slices.Clone(source.Records), func(r record.Record) bool { return p.drop(p.unusable(r)) })
@@ -30,20 +30,45 @@ func (p *preparation) gather(sources []Source) (samples []*sample, err error) {
 			if p.drop(p.filtered(next)) {
 				continue
 			}
-			for ids[next.ID] { // Scoring pairs documents by id.
-				next.ID = fmt.Sprintf("%s (%d)", next.ID, len(ids))
+			key := sha256.Sum256([]byte(plain(r.Text)))
+			if _, seen := places[key]; !seen {
+				places[key], texts = len(texts), append(texts, nil)
 			}
-			key := sha256.Sum256(fmt.Append(nil, plain(r.Text), r.Reviewed))
-			place, seen := places[key]
-			if !seen {
-				places[key], ids[next.ID], samples = len(samples), true, append(samples, next)
-			} else if p.drop("the same text as another"); samples[place].silver || !next.silver {
-				next.ID = samples[place].ID
-				samples[place] = next // A correction replaces a result, and a later file an earlier one.
-			}
+			texts[places[key]] = p.addVersion(texts[places[key]], next)
 		}
 	}
-	return samples, nil
+	ids := map[string]bool{}
+	for _, s := range slices.Concat(texts...) {
+		for ids[s.ID] { // Scoring pairs documents by id.
+			s.ID = fmt.Sprintf("%s (%d)", s.ID, len(ids))
+		}
+		ids[s.ID] = true
+	}
+	return texts, nil
+}
+
+// versions label one text: the curated before the silver, and the later before the earlier.
+// There are several only if the first is reviewed in part, and the others then teach its remaining sentences.
+type versions []*sample
+
+const repeated = "the same text as another"
+
+func (p *preparation) addVersion(known versions, next *sample) (kept versions) {
+	place := 0
+	for next.silver && place < len(known) && !known[place].silver {
+		place++
+	}
+	for _, s := range slices.Insert(known, place, next) {
+		covers := func(better *sample) bool {
+			return better.Reviewed == nil || s.Reviewed != nil && slices.Equal(better.Reviewed, s.Reviewed)
+		}
+		if slices.ContainsFunc(kept, covers) {
+			p.drop(repeated)
+		} else {
+			kept = append(kept, s)
+		}
+	}
+	return kept
 }
 
 // plain is a text less what differs between two copies of it.

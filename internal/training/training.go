@@ -69,10 +69,11 @@ type preparation struct {
 // The report is also returned with ErrNothing, and the folder is then left as it was.
 func Prepare(ctx context.Context, folder string, settings tasks.Settings, sources []Source, options Options) (*Report, error) {
 	p := &preparation{Options: options, settings: settings, random: rand.New(rand.NewPCG(options.Seed, 0)), report: newReport()}
-	samples, err := p.gather(sources)
+	texts, err := p.gather(sources)
 	if err != nil {
 		return nil, err
 	}
+	samples := slices.Concat(texts...)
 	if p.settings.Language == "" {
 		p.settings.Language = mainLanguage(samples)
 	}
@@ -88,7 +89,7 @@ func Prepare(ctx context.Context, folder string, settings tasks.Settings, source
 			return nil, err
 		}
 	}
-	train, validation := p.split(samples)
+	train, validation := p.split(texts)
 	return p.report, p.write(ctx, folder, train, validation)
 }
 
@@ -109,22 +110,25 @@ func marksAssertion(s *sample) bool {
 }
 
 // split holds out curated documents if there are enough, since a score on silver ones only measures agreement with a machine.
-func (p *preparation) split(samples []*sample) (train, validation []*sample) {
+// A text goes wholly to one side, by its first version.
+func (p *preparation) split(texts []versions) (train, validation []*sample) {
 	const enoughCurated, maxValidation = 20, 500
-	p.random.Shuffle(len(samples), func(i, j int) { samples[i], samples[j] = samples[j], samples[i] })
-	pool := slices.DeleteFunc(slices.Clone(samples), func(s *sample) bool { return s.silver })
-	if len(pool) < enoughCurated && 2*len(pool) < len(samples) {
-		pool = slices.DeleteFunc(slices.Clone(samples), func(s *sample) bool { return !s.silver })
+	p.random.Shuffle(len(texts), func(i, j int) { texts[i], texts[j] = texts[j], texts[i] })
+	pool := slices.DeleteFunc(slices.Clone(texts), func(v versions) bool { return v[0].silver })
+	if len(pool) < enoughCurated && 2*len(pool) < len(texts) {
+		pool = slices.DeleteFunc(slices.Clone(texts), func(v versions) bool { return !v[0].silver })
 	}
 	held := map[*sample]bool{}
-	if p.Validation > 0 && len(samples) > 1 {
-		validation = pool[:min(max(1, int(p.Validation*float64(len(pool)))), maxValidation)]
-	}
-	for _, s := range validation {
-		held[s] = true
+	if p.Validation > 0 && len(texts) > 1 {
+		for _, text := range pool[:min(max(1, int(p.Validation*float64(len(pool)))), maxValidation)] {
+			validation, held[text[0]] = append(validation, text[0]), true
+			for _, other := range text[1:] {
+				held[other] = p.drop(repeated)
+			}
+		}
 	}
 	var silver []*sample
-	for _, s := range samples {
+	for _, s := range slices.Concat(texts...) {
 		switch {
 		case held[s]:
 		case !s.silver:

@@ -1,8 +1,10 @@
 package training_test
 
 import (
+	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -136,6 +138,30 @@ func TestCorrectionsReplaceResultsAndWeighMore(t *testing.T) {
 			}
 		}
 		wantCounts(t, lists, map[string]int{`a‹ ["Ada","Bo"]›`: 1, `a#2‹ ["Ada","Bo"]›`: 1, `a#3‹ ["Ada","Bo"]›`: 1, `b‹ ["Cy"]›`: 1})
+	}
+}
+
+func TestPartialCorrectionsReplaceOnlyTheirSentences(t *testing.T) {
+	const text = "Ada met Bo. Cy met Di. Ed met Fay."
+	first, second, result := people("a", text, "Ada", "Cy"), people("a", text, "Ada", "Bo"), people("a", text, "Bo", "Di", "Fay")
+	first.Reviewed, second.Reviewed = []record.Offsets{{Start: 0, End: 22}}, []record.Offsets{{Start: 0, End: 11}}
+	other := people("b", "Gus left.", "Gus")
+	result.Model, other.Model = "large", "large"
+	third := people("c", "Hal left.", "Hal")
+	third.Model = "large"
+	for seed := range uint64(20) {
+		p := prepare(t, ner, []record.Record{first, second, result, other, third}, func(o *training.Options) { o.Seed = seed })
+		wantLines(t, p.lines(), `person:‹ ["Ada","Bo"]›`, `person:‹ ["Cy"]›`, `person:‹ ["Fay"]›`, `!‹ ["Ada"]›`, `!‹ ["Bo"]›`, `!‹ ["Di"]›`)
+	}
+}
+
+func TestAFailureRemovesOnlyAFolderThatItMade(t *testing.T) {
+	existing := t.TempDir()
+	for folder, stays := range map[string]bool{existing: true, filepath.Join(t.TempDir(), "new"): false} {
+		_, err := training.Prepare(t.Context(), folder, must(ner.Settings()), nil, training.Defaults)
+		if left, missing := os.ReadDir(folder); !errors.Is(err, training.ErrNothing) || (missing == nil) != stays || len(left) > 0 {
+			t.Errorf("after %v, the folder holds %v: %v", err, left, missing)
+		}
 	}
 }
 

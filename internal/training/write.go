@@ -46,15 +46,18 @@ type Message struct {
 
 // write fills a folder inside the output, so that a failure leaves an earlier preparation whole.
 func (p *preparation) write(ctx context.Context, folder string, train, validation []*sample) error {
-	if err := os.MkdirAll(folder, 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(filepath.Clean(folder)), 0o700); err != nil {
 		return err
 	}
-	defer os.Remove(folder) // This only removes a folder that was left empty.
-	stage, err := os.MkdirTemp(folder, privatefile.StagePrefix)
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(stage)
+	return privatefile.Stage(folder, func(stage string) error {
+		if err := p.writeFiles(ctx, stage, train, validation); err != nil {
+			return err
+		}
+		return publish(stage, folder)
+	})
+}
+
+func (p *preparation) writeFiles(ctx context.Context, stage string, train, validation []*sample) error {
 	fill := map[string]func(io.Writer) error{
 		ValidationFile: func(w io.Writer) error {
 			return p.writeRows(ctx, w, validation, func(string) bool { return false }, 1, &p.report.Validation)
@@ -62,14 +65,18 @@ func (p *preparation) write(ctx context.Context, folder string, train, validatio
 		TrainFile:    func(w io.Writer) error { return p.writeTraining(ctx, w, train, validation) },
 		RecordsFile:  func(w io.Writer) error { return writeGold(w, validation) },
 		SchemaFile:   p.writeSchema,
-		ReportFile:   func(w io.Writer) error { return writeJSON(w, p.report) },
-		ManifestFile: func(w io.Writer) error { return writeJSON(w, p.tuning) },
+		ReportFile:   privatefile.JSON(p.report),
+		ManifestFile: privatefile.JSON(p.tuning),
 	}
 	for _, name := range Files {
 		if err := privatefile.Write(filepath.Join(stage, name), fill[name]); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+func publish(stage, folder string) error {
 	if err := os.Remove(filepath.Join(folder, ManifestFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -170,7 +177,7 @@ func (p *preparation) teach(s *sample, hidden func(string) bool, t *tally) (path
 		case taught.Empty && p.isTripleSet(s): // An aligner finds only what its knowledge base holds.
 			t.dropped.Sentences["silver, with no triple"]++
 		case t.seen[key]:
-			t.dropped.Sentences["the same text as another"]++
+			t.dropped.Sentences[repeated]++
 		case len(taught.Paths) == 0:
 			t.dropped.Sentences["its labels decide no answer"]++
 		default:
@@ -216,11 +223,4 @@ func (p *preparation) writeSchema(w io.Writer) error {
 		_, err = w.Write(text)
 	}
 	return err
-}
-
-func writeJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
 }
