@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
-	"strings"
 
 	"chatie-local/internal/llama"
 )
@@ -30,19 +30,32 @@ func pickGPU(device string) (*llama.GPU, error) {
 	return &gpus[number], nil
 }
 
-var availableLine = regexp.MustCompile(`MemAvailable:\s+(\d+) kB`)
+var (
+	availableLine = regexp.MustCompile(`MemAvailable:\s+(\d+) kB`)
+	fileCacheLine = regexp.MustCompile(`(?m)^(?:in)?active_file (\d+)$`)
+	onlyNumber    = regexp.MustCompile(`^(\d+)`)
+)
 
-// freeMemory is what this process can still take: the least of what the machine and its container allow.
-func freeMemory() int64 {
+// freeMemory is what this process can still take: the least of what the machine and its container have left.
+func freeMemory() int64 { return freeMemoryUnder("/") }
+
+func freeMemoryUnder(root string) int64 {
+	sum := func(file string, numbers *regexp.Regexp) (total int64, found bool) {
+		text, _ := os.ReadFile(filepath.Join(root, file))
+		for _, match := range numbers.FindAllSubmatch(text, -1) {
+			number, _ := strconv.ParseInt(string(match[1]), 10, 64)
+			total, found = total+number, true
+		}
+		return total, found
+	}
 	free := int64(math.MaxInt64)
-	info, _ := os.ReadFile("/proc/meminfo")
-	if match := availableLine.FindSubmatch(info); match != nil {
-		kilobytes, _ := strconv.ParseInt(string(match[1]), 10, 64)
+	if kilobytes, found := sum("proc/meminfo", availableLine); found {
 		free = kilobytes << 10
 	}
-	text, _ := os.ReadFile("/sys/fs/cgroup/memory.max")
-	if limit, err := strconv.ParseInt(strings.TrimSpace(string(text)), 10, 64); err == nil {
-		free = min(free, limit)
+	if limit, found := sum("sys/fs/cgroup/memory.max", onlyNumber); found {
+		used, _ := sum("sys/fs/cgroup/memory.current", onlyNumber)
+		cached, _ := sum("sys/fs/cgroup/memory.stat", fileCacheLine) // The kernel gives these up when asked for more.
+		free = min(free, max(0, limit-used+cached))
 	}
 	return free
 }

@@ -86,3 +86,17 @@ func TestFit(t *testing.T) {
 		}
 	}
 }
+
+func TestFreeMemoryInAContainerIsWhatItHasLeft(t *testing.T) {
+	for limit, want := range map[string]int64{"8000\n": 3500, "4000\n": 0, "max\n": 10240, "90000\n": 10240} {
+		got := freeMemoryUnder(writeFiles(t, map[string]string{
+			"proc/meminfo":                 "MemFree: 1 kB\nMemAvailable:   10 kB\n",
+			"sys/fs/cgroup/memory.max":     limit,
+			"sys/fs/cgroup/memory.current": "6000\n",
+			"sys/fs/cgroup/memory.stat":    "anon 4400\nfile 1600\nshmem 100\ninactive_file 1000\nactive_file 500\n",
+		}))
+		if got != want {
+			t.Errorf("under a limit of %q, %d bytes are free, want %d", limit, got, want)
+		}
+	}
+}

@@ -31,6 +31,22 @@ type Options struct {
 	PrefixCache string
 }
 
+// Check finds what is wrong with the context and the card without loading a model.
+func (o Options) Check() error {
+	_, err := o.device()
+	return err
+}
+
+func (o Options) device() (*llama.GPU, error) {
+	if o.Context != 0 && (o.Context < MinContext || o.Context > 1<<20) {
+		return nil, fmt.Errorf("%w: a context must have from %d to %d tokens", ErrOption, MinContext, 1<<20)
+	}
+	if err := llama.CheckBackEnds(); err != nil {
+		return nil, err
+	}
+	return pickGPU(o.GPU)
+}
+
 // Model is a loaded model with its cache.
 type Model struct {
 	// Name is the file's name, and Digest tells its contents from another's.
@@ -52,13 +68,7 @@ type Model struct {
 
 // Open loads the GGUF at path. The caller must Close it.
 func Open(ctx context.Context, path string, options Options) (*Model, error) {
-	if options.Context != 0 && (options.Context < MinContext || options.Context > 1<<20) {
-		return nil, fmt.Errorf("%w: a context must have from %d to %d tokens", ErrOption, MinContext, 1<<20)
-	}
-	if err := llama.CheckBackEnds(); err != nil {
-		return nil, err
-	}
-	gpu, err := pickGPU(options.GPU)
+	gpu, err := options.device()
 	if err != nil {
 		return nil, err
 	}
