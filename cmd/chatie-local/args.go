@@ -42,6 +42,11 @@ func flagsAfterCommand(app *cli.App, args []string) ([]string, error) {
 	return slices.Concat(args[:1], path, flags, operands), nil
 }
 
+// without leaves out the named flags, which a command could not honour.
+func without(flags []cli.Flag, names ...string) []cli.Flag {
+	return slices.DeleteFunc(flags, func(flag cli.Flag) bool { return slices.Contains(names, flag.Names()[0]) })
+}
+
 func isFlag(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
 
 func isAppFlag(arg string) bool {

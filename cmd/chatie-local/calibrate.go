@@ -14,7 +14,7 @@ func calibrateCommand() *cli.Command {
 		Usage:       "fit confidences on all the examples, where a run by itself fits on a sample",
 		UsageText:   "chatie-local -m MODEL calibrate ner|re|ee|kg --examples FILE [options]",
 		Description: "Later runs with the same model, schema and examples use the fit.",
-		Flags:       slices.Concat(modelFlags(), labelFlags(), askingFlags()),
+		Flags:       slices.Concat(modelFlags(), labelFlags(), without(askingFlags(), "no-fit", "strategy", "min-confidence")),
 		Action:      runCalibrate,
 	}
 }
@@ -47,7 +47,7 @@ func runCalibrate(c *cli.Context) (err error) {
 	}
 	settings := task.Settings()
 	if !settings.Fitted {
-		return errors.New("nothing was fitted: that takes the default strategy, a grammar, and at least 40 labelled sentences")
+		return errors.New("nothing was fitted: that takes a grammar and at least 40 labelled sentences")
 	}
 	fmt.Fprintf(c.App.ErrWriter, "Fitted. Items under a confidence of %.2f will be held back.\n", settings.MinConfidence)
 	return nil

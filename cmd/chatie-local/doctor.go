@@ -21,7 +21,7 @@ func doctorCommand() *cli.Command {
 		Name:      "doctor",
 		Usage:     "report on this machine and what to fix; with a model, check that it is whole, fits and computes correctly",
 		UsageText: "chatie-local doctor [-m MODEL] [--gpu N]",
-		Flags:     modelFlags(),
+		Flags:     without(modelFlags(), "prefix-cache"),
 		Action:    runDoctor,
 	}
 }

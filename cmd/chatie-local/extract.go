@@ -1,9 +1,7 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -50,7 +48,7 @@ func runExtract(c *cli.Context, taskName record.Task) (err error) {
 	if err != nil {
 		return err
 	}
-	read := slices.Concat(inputs.Files, []string{path, c.String("lora"), c.String("schema"), c.String("examples")})
+	read := slices.Concat(inputs.Files, filesRead(c, path))
 	to, err := newDestination(c, read)
 	if err != nil {
 		return err
@@ -119,9 +117,5 @@ func writeStats(path string, stats chatie.Stats) error {
 	if path == "" {
 		return nil
 	}
-	return privatefile.Write(path, func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(stats)
-	})
+	return privatefile.Write(path, privatefile.JSON(stats))
 }

@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	chatie "chatie-local"
+	"chatie-local/models"
 )
 
 // opener loads a model. Tests give the program one that returns a scripted model.
@@ -45,6 +47,18 @@ func modelPath(c *cli.Context) (string, error) {
 		return "", usagef("give -m once; only eval compares models")
 	}
 	return paths[0], nil
+}
+
+// filesRead lists the files that a command's flags name, with every part of its models, so that no output replaces one.
+func filesRead(c *cli.Context, modelNames ...string) []string {
+	ontologyFile, _, _ := strings.Cut(c.String("schema"), "#")
+	files := []string{c.String("schema"), ontologyFile, c.String("examples"), c.String("gold"), c.String("lora"), c.String("aliases")}
+	for _, name := range modelNames {
+		if path, err := models.Locate(name); err == nil { // Opening the model reports a failure.
+			files = append(files, models.Parts(path)...)
+		}
+	}
+	return files
 }
 
 func modelOptions(c *cli.Context) chatie.Options {

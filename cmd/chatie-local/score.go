@@ -50,7 +50,7 @@ func runScore(c *cli.Context) error {
 			return usagef("%w", err)
 		}
 	}
-	to, err := newReport(c, append([]string{goldPath, c.String("schema")}, predictionPaths...))
+	to, err := newReport(c, append(filesRead(c), predictionPaths...))
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,6 @@ import (
 const maxBodyMiB = 256
 
 func serveCommand() *cli.Command {
-	settings := slices.DeleteFunc(askingFlags(), func(flag cli.Flag) bool { return flag.Names()[0] == "examples" })
 	return &cli.Command{
 		Name:        "serve",
 		Usage:       "keep the model loaded, and offer it over HTTP and on a web page",
@@ -34,7 +33,7 @@ func serveCommand() *cli.Command {
 			&cli.IntFlag{Name: "queue", Value: 128, Usage: "refuse a request while `N` are under way"},
 			&cli.StringSliceFlag{Name: "schema", KeepSpace: true, Usage: "offer the schema in `FILE` beside the built-in ones, under its name or else its file's"},
 			&cli.StringSliceFlag{Name: "examples", KeepSpace: true, Usage: "teach a schema the labelled records in `[NAME=]FILE`; with one --schema, NAME is not needed"},
-		}, settings),
+		}, without(askingFlags(), "examples")),
 		Action: runServe,
 	}
 }

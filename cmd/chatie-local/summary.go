@@ -8,7 +8,8 @@ import (
 	"chatie-local/record"
 )
 
-// maxNamed bounds each list of files in the summary.
+// maxNamed bounds the failed and incomplete documents that the summary names, whose records say the rest.
+// Skipped files are all named, since nothing else tells of them.
 const maxNamed = 20
 
 // summary is the closing report of a run.

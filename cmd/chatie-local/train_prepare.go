@@ -61,7 +61,7 @@ func runTrainPrepare(c *cli.Context) error {
 		return err
 	}
 	settings.Language = request.Language
-	if err := checkTrainingFolder(c, folder, append(slices.Clone(paths), c.String("schema"))); err != nil {
+	if err := checkTrainingFolder(c, folder, append(filesRead(c), paths...)); err != nil {
 		return err
 	}
 	var sources []training.Source
