@@ -10,13 +10,12 @@ import (
 
 	"chatie-local/internal/trainer"
 	"chatie-local/internal/training"
-	"chatie-local/models"
 )
 
 func trainRunCommand() *cli.Command {
 	const bySize = "by the model's size"
 	// The adapter is this command's output, so it takes no --lora.
-	runsOn := slices.DeleteFunc(modelFlags(), func(flag cli.Flag) bool { return slices.Contains([]string{"lora", "gpu"}, flag.Names()[0]) })
+	runsOn := without(modelFlags(), "lora", "gpu")
 	return &cli.Command{
 		Name:        "run",
 		Usage:       "tune an adapter on a prepared folder, and score it against the untuned model",
@@ -32,7 +31,8 @@ func trainRunCommand() *cli.Command {
 			&cli.Float64Flag{Name: "learning-rate", Usage: "let the learning rate peak at `X`", DefaultText: bySize},
 			&cli.IntFlag{Name: "rank", Usage: "give the adapter rank `N`", DefaultText: bySize},
 			&cli.BoolFlag{Name: "keep-work", Usage: "keep the work folder, which holds the adapter in PEFT's format"},
-			&cli.IntFlag{Name: "limit", Value: 200, Usage: "score on at most `N` validation records; 0 skips scoring"},
+			&cli.IntFlag{Name: "limit", Value: 200, Usage: "score on at most `N` validation records, or on all with 0"},
+			&cli.BoolFlag{Name: "no-score", Usage: "write the adapter without scoring it"},
 			&cli.StringFlag{Name: "examples", Usage: "score the untuned model with the labelled records in `FILE`", DefaultText: "the schema's examples"},
 			&cli.BoolFlag{Name: "no-fit", Usage: "show it those examples, but fit no confidences on them"},
 		}),
@@ -92,11 +92,7 @@ func trainerOptions(c *cli.Context) (options trainer.Options, err error) {
 	if options.Prepared, err = trainer.ReadPrepared(c.Args().First()); err != nil {
 		return options, err
 	}
-	located, err := models.Locate(options.Model)
-	if err != nil {
-		return options, err
-	}
-	read := append(models.Parts(located), c.String("examples"))
+	read := filesRead(c, options.Model)
 	for _, name := range training.Files {
 		read = append(read, options.Prepared.Path(name))
 	}

@@ -14,6 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/urfave/cli/v2"
+
 	"chatie-local/internal/eval"
 	"chatie-local/internal/llama"
 	"chatie-local/internal/testenv"
@@ -32,6 +34,26 @@ func TestVerdict(t *testing.T) {
 	} {
 		if got := verdict(measure(0.5, 0.1), after); got != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestScoringTakesItsRecordsAndADeviceThatThisBuildHas(t *testing.T) {
+	prepared, err := trainer.ReadPrepared(prepareVisits(t, t.TempDir()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for flags, records := range map[string]int{"--limit 0": 1, "--no-score": 0, "--gpu 99": 1} {
+		command := trainRunCommand()
+		command.Action = func(c *cli.Context) error {
+			m, err := newComparison(c, prepared)
+			if err == nil && (len(m.gold) != records || m.options.GPU != "") {
+				t.Errorf("%s scores %d records on the GPU %q", flags, len(m.gold), m.options.GPU)
+			}
+			return err
+		}
+		if err := (&cli.App{Commands: []*cli.Command{command}}).Run(strings.Fields("train run " + flags)); err != nil {
+			t.Error(flags, err)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -23,12 +24,20 @@ type comparison struct {
 	gold    []record.Record
 	heldOut int
 	untuned chatie.Request
+	options chatie.Options
 }
 
 // newComparison reads all that scoring needs, so that a wrong flag shows before the training.
 func newComparison(c *cli.Context, prepared *trainer.Prepared) (*comparison, error) {
 	if c.Int("limit") < 0 {
 		return nil, usagef("--limit cannot be negative")
+	}
+	options := modelOptions(c)
+	if (chatie.Options{GPU: options.GPU}).Check() != nil {
+		options.GPU = "" // PyTorch may train on a card that this build cannot use. The trainer checks the flag.
+	}
+	if err := options.Check(); err != nil {
+		return nil, err
 	}
 	request, err := newRequest(c, prepared.Tuning.Task, "")
 	if err != nil {
@@ -49,7 +58,11 @@ func newComparison(c *cli.Context, prepared *trainer.Prepared) (*comparison, err
 	}
 	request.Examples = slices.DeleteFunc(request.Examples, func(example record.Record) bool { return texts[example.Text] })
 	request.Language = prepared.Tuning.Language
-	return &comparison{heldOut[:min(len(heldOut), c.Int("limit"))], len(heldOut), request}, request.Check()
+	scored := min(len(heldOut), cmp.Or(c.Int("limit"), len(heldOut)))
+	if c.Bool("no-score") {
+		scored = 0
+	}
+	return &comparison{heldOut[:scored], len(heldOut), request, options}, request.Check()
 }
 
 func (m *comparison) run(c *cli.Context, model, adapter string) error {
@@ -84,7 +97,7 @@ func (m *comparison) examples() string {
 }
 
 func (m *comparison) score(c *cli.Context, name, model, adapter string, request chatie.Request) (_ eval.Result, err error) {
-	options := modelOptions(c)
+	options := m.options
 	options.Adapter = adapter
 	extractor, err := openModelWith(c, model, options)
 	if err != nil {

@@ -33,10 +33,29 @@ func (r *Run) survey(ctx context.Context) (found survey, err error) {
 	case !r.identity.ConvertedFrom(found.Norms):
 		return found, refusef("--base %s is not the model of %s (%s): their weights differ; give the folder that the GGUF was converted from, "+
 			"and mind that a model and its \"Instruct\" version are two models", r.Base, r.Model, r.identity.Name)
-	case found.Cards == 0 && r.GPU != "" && r.GPU != models.CPU:
-		return found, refusef("PyTorch finds no card %s; check nvidia-smi, or train on the CPU with --gpu none", r.GPU)
+	case found.Cards == 0:
+		return found, found.checkCPU(r.GPU, models.Inspect())
 	}
 	return found, nil
+}
+
+// checkCPU refuses a run on the CPU that was meant for a card, or whose weights alone would not fit.
+func (s survey) checkCPU(gpu string, machine models.Machine) error {
+	weights := 4 * s.Parameters
+	if s.BFloat16 {
+		weights /= 2
+	}
+	switch {
+	case gpu != models.CPU && machine.Driver != "":
+		return refusef("PyTorch finds no card to use, though NVIDIA's driver %s is installed; check --gpu and CUDA_VISIBLE_DEVICES, update the driver, "+
+			"set %s to a Python whose PyTorch suits it, or train on the CPU with --gpu none", machine.Driver, pythonVariable)
+	case gpu != models.CPU && gpu != "":
+		return refusef("PyTorch finds no card %s; check nvidia-smi, or train on the CPU with --gpu none", gpu)
+	case weights > machine.FreeBytes:
+		return refusef("on the CPU the weights alone need %.1f GB of memory and %.1f GB are free; close other programs, or use a GPU or a smaller model",
+			float64(weights)/1e9, float64(machine.FreeBytes)/1e9)
+	}
+	return nil
 }
 
 func (s survey) method() string {

@@ -1,4 +1,4 @@
-"""What the Go program asks for. internal/trainer/job.go writes it."""
+"""What the Go program asks for. internal/trainer/work.go writes it."""
 
 import json
 from dataclasses import dataclass
