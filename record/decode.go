@@ -15,15 +15,16 @@ import (
 
 const seeFormat = "see docs/records.md"
 
-// decode reads one line that is not blank. The errors of encoding/json are reworded, since they quote text.
-func decode(line []byte) (*Record, error) {
+// Decode reads one record from JSON that is not empty. The errors of encoding/json are reworded, since they quote text.
+func Decode(line []byte) (*Record, error) {
 	if err := checkOpening(line); err != nil {
 		return nil, err
 	}
 	var written struct {
 		Record
-		ID   json.RawMessage `json:"id"`
-		Text *string         `json:"text"`
+		ID         json.RawMessage `json:"id"`
+		Complexity json.RawMessage `json:"complexity"`
+		Text       *string         `json:"text"`
 	}
 	err := json.Unmarshal(line, &written)
 	r := &written.Record
@@ -33,14 +34,11 @@ func decode(line []byte) (*Record, error) {
 	if err != nil {
 		return nil, reword(err, line)
 	}
-	id := gjson.ParseBytes(written.ID)
-	switch id.Type {
-	case gjson.String, gjson.Null:
-		r.ID = id.Str
-	case gjson.Number:
-		r.ID = id.Raw
-	default:
-		return nil, errors.New(`"id" must be a string or a number`)
+	if r.ID, err = stringOrNumber("id", written.ID); err != nil {
+		return nil, err
+	}
+	if r.Complexity, err = stringOrNumber("complexity", written.Complexity); err != nil {
+		return nil, err
 	}
 	if !slices.Contains([]Status{"", OK, Incomplete, Failed}, r.Status) {
 		return nil, fmt.Errorf(`"status" must be %s, %s or %s, or be left out`, OK, Incomplete, Failed)
@@ -51,6 +49,17 @@ func decode(line []byte) (*Record, error) {
 		return nil, errors.New(`not a record: it has no "text", "entities", "relations" or "events"; ` + seeFormat)
 	}
 	return r, r.eachMention(dropNullOffsets)
+}
+
+func stringOrNumber(field string, raw json.RawMessage) (string, error) {
+	switch value := gjson.ParseBytes(raw); value.Type {
+	case gjson.String, gjson.Null:
+		return value.Str, nil
+	case gjson.Number:
+		return value.Raw, nil
+	default:
+		return "", fmt.Errorf("%q must be a string or a number", field)
+	}
 }
 
 // dropNullOffsets undoes what "start": null, "end": null decodes to. Data frames write a missing number so.

@@ -40,7 +40,7 @@ func Read(name string, r io.Reader) iter.Seq2[*Record, error] {
 			}
 			var parsed *Record
 			if err == nil {
-				parsed, err = decode(line)
+				parsed, err = Decode(line)
 			}
 			if err != nil {
 				yield(nil, fmt.Errorf("%s:%d: %w", name, number, err))

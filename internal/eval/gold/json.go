@@ -106,20 +106,9 @@ func readPublished(name string, read func(gjson.Result) (record.Record, error), 
 }
 
 func readRecord(raw []byte) (record.Record, error) {
-	var loose struct {
-		record.Record
-		// People write these two as numbers as well.
-		ID         json.RawMessage `json:"id"`
-		Complexity json.RawMessage `json:"complexity"`
+	r, err := record.Decode(raw)
+	if err != nil {
+		return record.Record{}, err
 	}
-	if err := json.Unmarshal(raw, &loose); err != nil {
-		field := "a field"
-		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			field = fmt.Sprintf("%q", wrong.Field[strings.LastIndex(wrong.Field, ".")+1:])
-		}
-		return record.Record{}, fmt.Errorf("%s has the wrong kind of value; see docs/records.md", field)
-	}
-	r := loose.Record
-	r.ID, r.Complexity = gjson.ParseBytes(loose.ID).String(), gjson.ParseBytes(loose.Complexity).String()
-	return r, check(&r)
+	return *r, check(r)
 }
