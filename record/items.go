@@ -1,5 +1,7 @@
 package record
 
+import "strings"
+
 // Items are findings. A nil list does not apply; an empty one was looked for and holds nothing.
 type Items struct {
 	Entities  []Entity   `json:"entities,omitzero"`
@@ -88,9 +90,26 @@ const (
 // Present is the assertion of a clinical finding that the patient has.
 const Present = "present"
 
+// IsAssertion reports whether an attribute's name is Assertion, in any letter case.
+func IsAssertion(name string) bool { return strings.EqualFold(strings.TrimSpace(name), Assertion) }
+
+// Assertion is the item's assertion in lower case, or "" if it has none.
+func (a Attributes) Assertion() string {
+	option := a[Assertion]
+	if option == "" {
+		for name, other := range a {
+			if IsAssertion(name) {
+				option = other
+			}
+		}
+	}
+	return strings.ToLower(strings.TrimSpace(option))
+}
+
 // PlainFact reports whether the text states the item as true, here and now.
 func (a Attributes) PlainFact() bool {
-	return a[Assertion] == "" || a[Assertion] == Present
+	assertion := a.Assertion()
+	return assertion == "" || assertion == Present
 }
 
 // Append adds other's items after these.

@@ -240,3 +240,12 @@ func BenchmarkParse(b *testing.B) {
 		})
 	}
 }
+
+func TestTheAssertionInAnyCase(t *testing.T) {
+	s := mustParse(t, `{entity_types: [problem], attributes: [
+  {name: Assertion, applies_to: [problem], options: [Present, ABSENT]}, {name: Side, applies_to: [problem], options: [Left, Right]}]}`)
+	checkEqual(t, namesOf(s.Attributes), []string{record.Assertion, "Side"})
+	checkEqual(t, namesOf(slices.Concat(s.Attributes[0].Options, s.Attributes[1].Options)), []string{record.Present, "absent", "Left", "Right"})
+	checkEqual(t, record.Attributes{"assertion": "Present"}.PlainFact(), true)
+	checkEqual(t, record.Attributes{"ASSERTION": "absent"}.PlainFact(), false)
+}

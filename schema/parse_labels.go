@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"chatie-local/internal/typo"
+	"chatie-local/record"
 )
 
 var sectionKeys = []string{"entity_types", "relations", "events", "attributes", "synonyms", "examples"}
@@ -195,6 +196,12 @@ func (p *parser) attribute(n *yaml.Node, labels index[Label]) Attribute {
 		Name:        p.name(fields["name"], n, "an attribute"),
 		Description: p.prose(fields["description"], "description"),
 		Options:     distinct(p, fields["options"], "options", p.option),
+	}
+	if record.IsAssertion(attribute.Name) { // The tasks and the exports know it and its options by name.
+		attribute.Name = record.Assertion
+		for i, option := range attribute.Options {
+			attribute.Options[i].Name = fold(option.Name)
+		}
 	}
 	for _, target := range p.list(fields["applies_to"], "applies_to") {
 		attribute.AppliesTo = append(attribute.AppliesTo, choose(p, target, target, "an entity type, relation or event", labels).Name)

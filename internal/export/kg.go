@@ -73,7 +73,7 @@ func kgEntities(r *record.Record) []kgEntity {
 }
 
 func besidesAssertion(attributes record.Attributes) int {
-	if _, found := attributes[record.Assertion]; found {
+	if attributes.Assertion() != "" {
 		return len(attributes) - 1
 	}
 	return len(attributes)

@@ -7,7 +7,7 @@ func Assertion(attributes record.Attributes) string {
 	if attributes.PlainFact() {
 		return ""
 	}
-	return attributes[record.Assertion]
+	return attributes.Assertion()
 }
 
 // Entities finds a record's entities by their place.
