@@ -9,11 +9,12 @@ import (
 	"chatie-local/record"
 )
 
-// Builder takes records one at a time. It keeps their names and evidence, not their text.
+// Builder takes records one at a time. It holds each document's items until Graph, since a later record may add to them.
 type Builder struct {
 	aliases   Aliases
 	graph     Graph
 	documents map[string]*Document
+	pending   map[*Document]*record.Record
 	nodes     map[string]*Node
 	edges     map[string]*Edge
 }
@@ -24,15 +25,26 @@ func NewBuilder(aliases Aliases) *Builder {
 		aliases:   aliases,
 		graph:     Graph{Documents: []*Document{}, Nodes: []*Node{}, Edges: []*Edge{}},
 		documents: map[string]*Document{},
+		pending:   map[*Document]*record.Record{},
 		nodes:     map[string]*Node{},
 		edges:     map[string]*Edge{},
 	}
 }
 
-// Add merges a record's items into the graph. Candidates stay out.
+// Add takes a record's items for the graph. Candidates stay out.
 func (b *Builder) Add(r *record.Record) *Document {
+	document := b.document(r)
+	if b.pending[document] == nil {
+		b.pending[document] = &record.Record{Text: r.Text}
+	}
+	b.pending[document].Append(r.Items)
+	return document
+}
+
+// merge puts the items of all of a document's records into the graph.
+func (b *Builder) merge(document *Document, r *record.Record) {
 	entities := IndexEntities(r)
-	a := addition{Builder: b, document: b.document(r), entities: entities, names: resolveNames(r, entities, b.aliases)}
+	a := addition{Builder: b, document: document, entities: entities, names: resolveNames(r, entities, b.aliases)}
 	a.nodeOf = make(map[*record.Entity]string, len(r.Entities))
 	for i, entity := range r.Entities {
 		a.nodeOf[&r.Entities[i]] = a.entity(entity)
@@ -43,11 +55,16 @@ func (b *Builder) Add(r *record.Record) *Document {
 	for _, event := range r.Events {
 		a.event(event)
 	}
-	return a.document
 }
 
 // Graph returns what has been added.
 func (b *Builder) Graph() *Graph {
+	for _, document := range b.graph.Documents {
+		if r := b.pending[document]; r != nil {
+			delete(b.pending, document)
+			b.merge(document, r)
+		}
+	}
 	for _, node := range b.graph.Nodes {
 		node.settle()
 		slices.Sort(node.Aliases)
@@ -100,7 +117,7 @@ func (b *Builder) addEdge(edge Edge, evidence Evidence) {
 	known.Evidence = append(known.Evidence, evidence)
 }
 
-// addition is one record on its way into the graph.
+// addition is one document on its way into the graph.
 type addition struct {
 	*Builder
 	document *Document
@@ -122,6 +139,9 @@ func (a addition) entity(entity record.Entity) string {
 		scope = a.document.ID
 	}
 	assertion := Assertion(entity.Attributes)
+	if entity.Attributes.Assertion() == "" { // Another run may have asked about the same words.
+		assertion = a.entities.Assertion(nil, entity.Mention)
+	}
 	node := a.addNode(Node{
 		ID:   contentID("n", scope, found.class.key, key, assertion),
 		Kind: Entity, Name: display, Type: found.class.name, Support: Support{Assertion: assertion},

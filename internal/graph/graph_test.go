@@ -85,6 +85,11 @@ var merges = []struct{ name, sources, want string }{
 	{"Mr and Mrs", `[Tom Reed|person]; Mr [Reed|person] and Mrs. [Reed|person]; [Mr Reed|person]`, "Tom Reed×1, Reed×2, Reed×1"},
 	{"Mr and Mrs with defined terms", `Mr [Reed|person] ("[Seller|person]"); Mrs [Reed|person] ("[Buyer|person]")`, "Reed×1, Seller×1, Reed×1, Buyer×1"},
 	{"Mrs beside a man's name", `[Tom Reed|person] met [Mrs Reed|person]`, "Tom Reed×1, Mrs Reed×1"},
+	{"any title beside an untitled name", `[Tom Reed|person] met [Ms Reed|person] // [Ada Vale|person] met Mr [Vale|person]`, "Tom Reed×1, Ms Reed×1, Ada Vale×1, Vale×1"},
+	{"one title for both", `Ms [Ada Reed|person] left. [Ms Reed|person]`, "Ada Reed×2"},
+	{"a person and her company", `[Ada Reed|party] sued [Ada Reed Consulting LLC|party] // [Tom Vale|party], [Tom Vale Ltd|party]`, "Ada Reed×1, Ada Reed Consulting LLC×1, Tom Vale×1, Tom Vale Ltd×1"},
+	{"a name that goes on after its legal form", `[Brill Inc|org] funds the [Brill Inc Pension Plan|org] // [Venn|org], [Venn S.A. Trust|org]`, "Brill Inc×1, Brill Inc Pension Plan×1, Venn×1, Venn S.A. Trust×1"},
+	{"a party's first word", `[Kestrel|party], [Kestrel Labs Ltd|party] // the [Kestrel Labs Ltd|party]`, "Kestrel Labs Ltd×3"},
 	{"father and son", `[Tom Reed|person] and [Tom Reed Jr.|person]`, "Tom Reed×1, Tom Reed Jr.×1"},
 	{"somebody's relative", `[Reed|person] and [Reed's Mother|person]; [Venn|party] and the [Estate of Venn|party]`, "Reed×1, Reed's Mother×1, Venn×1, Estate of Venn×1"},
 	{"Chinese names", `[林小禾|人物]和[王某|人物] // [林小禾|人物]和[王某|人物]`, "林小禾×2, 王某×1, 王某×1"},
@@ -108,11 +113,12 @@ func TestSpellingKey(t *testing.T) {
 	same := [][2]string{
 		{"U.S.A.", "usa"}, {"J. P. Venn", "JP Venn"}, {"5mg", "5 mg"}, {"COVID-19", "Covid 19"}, {"O’Mallin", "O'Mallin"},
 		{"Ine\u0300s", "Inès"}, {"Health Care", "healthcare"}, {"林 小禾", "林小禾"}, {"ＡＢＣ", "abc"}, {"Straße", "STRASSE"},
-		{"co\u00adop", "co-op"}, {"May 1, 2020", "May 1 2020"},
+		{"co\u00adop", "co-op"}, {"May 1, 2020", "May 1 2020"}, {"HER2 (−)", "HER2-"}, {"Harrow - Vale", "Harrow Vale"}, {"U.S.-based", "US based"},
 	}
 	different := [][2]string{
 		{"1.5 mg", "15 mg"}, {".5 mg", "5 mg"}, {"1,000", "1.000"}, {"1-2", "12"}, {"1 2", "12"}, {"-5", "5"}, {"5%", "5"}, {"$5", "£5"},
 		{"HER2-", "HER2"}, {"HER2+", "HER2"}, {"C#", "C"}, {"10²", "102"}, {"Ann A. Lee", "Anna Lee"}, {"?", "!"}, {"5'", `5"`},
+		{"HER2(-)", "HER2"}, {"HER2 -", "HER2"}, {"ER-/PR+", "ER/PR+"}, {"ER-PR+", "ER/PR+"}, {"ER-/PR-", "ER/PR-"}, {"(-5)", "5"},
 		{"12(1)", "121"}, {"1/12/20", "11/2/20"},
 	}
 	for _, pair := range same {
@@ -210,5 +216,33 @@ func TestEvidence(t *testing.T) {
 func TestDocumentsWithOneIDStayApart(t *testing.T) {
 	if got := summary(build(nil, marked("-", `[Reed|person] came`), marked("-", `[Reed|person] left`))); got != "Reed×1, Reed×1" {
 		t.Error(got)
+	}
+}
+
+func TestDescriptionsAndSurnamesStayInTheirDocument(t *testing.T) {
+	for source, want := range map[string]int{
+		`[his wife|person]`: 2, `[HIS WIFE|person]`: 2, `[his wife|]`: 2, `[the patient's mother|person]`: 2, `[the patient's mother|]`: 2,
+		`[Reed's Mother|person]`: 2, `[treating physician|person]`: 2, `the [Senior Partner|person]`: 2, `[the Receiving Party|party]`: 2,
+		`[Receiving Party|org]`: 2, `[van Dijk|person]`: 2, `[Van Dijk|person]`: 2, `[Reed-Vale|person]`: 2,
+		`[Ada van Dijk|person]`: 1, `[REED, ADA|person]`: 1, `[Ada d'Arcy|person]`: 1, `[آدا ريد|person]`: 1, `[HER 2|test]`: 1, `[Crohn's disease|problem]`: 1,
+	} {
+		if got := len(build(nil, marked("a", source), marked("b", source)).Nodes); got != want {
+			t.Errorf("%s in two documents gave %d nodes, want %d", source, got, want)
+		}
+	}
+}
+
+func TestRunsOnOneDocumentShareTheirEntities(t *testing.T) {
+	const source = `[Ada Reed|person] came. [Reed|person] has no [gout|problem]`
+	entities, relations := marked("note", source), marked("note", source)
+	entities.Entities[2].Attributes = record.Attributes{"Assertion": "Absent"}
+	relations.Relations = []record.Relation{{Subject: relations.Entities[1].Mention, Predicate: "has", Object: relations.Entities[2].Mention}}
+	for _, own := range [][]record.Entity{nil, relations.Entities[1:]} {
+		relations.Entities = own
+		for _, g := range []*Graph{build(nil, entities, relations), build(nil, relations, entities)} {
+			if summary(g) != "Ada Reed×2, gout×1" || g.Nodes[1].Assertion != "absent" || len(g.Edges) != 1 || g.Edges[0].Assertion != "absent" {
+				t.Errorf("got %s, with the edge %+v", summary(g), g.Edges[0])
+			}
+		}
 	}
 }

@@ -2,11 +2,9 @@ package graph
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"chatie-local/record"
 )
@@ -111,9 +109,9 @@ func (n *names) add(m record.Mention) {
 	found := n.spelled(m)
 	if title := n.title(m, found); title != "" && !slices.Contains(found.titles, title) {
 		found.titles = append(found.titles, title)
-		found.local = found.local || len(found.titles) > 1 || !fullPersonalName(found.words)
+		found.local = found.local || len(found.titles) > 1 || !fullPersonalName(found.spelling)
 	}
-	if len(found.words) == 1 && describes(m.Value(), n.wordBefore(m)) {
+	if found.isDescription(m.Value(), n.wordBefore(m)) {
 		found.local = true
 	}
 	if n.holds(m) {
@@ -168,7 +166,7 @@ func (n *names) keyed(c *class, spelling string) *name {
 	}
 	created := &name{
 		class: c, key: key, words: parts, spelling: spelling, preferred: cmp.Or(preferred, n.aliases[key]),
-		local: c.people && !fullPersonalName(parts),
+		local: c.people && !fullPersonalName(spelling) && (!c.organisations || !isCompany(parts)),
 	}
 	n.all, n.byKey[key] = append(n.all, created), append(rivals, created)
 	return created
@@ -214,34 +212,4 @@ func (n *names) title(m record.Mention, of *name) string {
 		return ""
 	}
 	return cmp.Or(titleOf(m.Value()), titleOf(n.wordBefore(m)))
-}
-
-// partialChineseName matches a surname alone, with a title, or with the given name withheld.
-var partialChineseName = regexp.MustCompile(`^.$|某|(先生|女士|小姐|医生|律师|法官|老师)$|^(患者|病人|原告|被告人?|上诉人|当事人)$`)
-
-// fullPersonalName reports whether a name says enough to mean one person in every document.
-func fullPersonalName(words []string) bool {
-	if first, _ := utf8.DecodeRuneInString(words[0]); unicode.In(first, unicode.Han, unicode.Hangul, unicode.Katakana) {
-		return !partialChineseName.MatchString(strings.Join(words, ""))
-	}
-	spelledOut := 0
-	for _, word := range words {
-		if first, _ := utf8.DecodeRuneInString(word); unicode.IsLetter(first) && !isInitial(word) && !slices.Contains(titles, word) {
-			spelledOut++
-		}
-	}
-	return spelledOut > 1
-}
-
-var chineseDescription = regexp.MustCompile(`^(该|本|贵|我)(公司|院|局|行|单位|合同|协议)$|^[甲乙丙丁]方$`)
-
-// describes reports whether a one-word name is a description, as in "the Company" or "the patient".
-// An abbreviation, as in "the FDA", is a name.
-func describes(spelling, wordBefore string) bool {
-	if article, word, found := strings.Cut(spelling, " "); found {
-		wordBefore, spelling = article, word
-	} else if spelling == strings.ToLower(spelling) {
-		return chineseDescription.MatchString(spelling)
-	}
-	return strings.EqualFold(wordBefore, "the") && (wordBefore == "THE" || spelling != strings.ToUpper(spelling))
 }

@@ -107,10 +107,10 @@ func shortens(short, long *name) bool {
 	}
 	prefix := slices.Equal(short.words, long.words[:len(short.words)])
 	if short.class.organisations {
-		return prefix && len(short.titles) == 0
+		return prefix && len(short.titles) == 0 && sameOrganisation(short, long)
 	}
-	// "Mrs Reed" beside an untitled "Tom Reed" is as likely to be his wife.
-	if len(short.titles) > 0 && !slices.Equal(short.titles, long.titles) && (len(long.titles) > 0 || short.titles[0] == "mrs") {
+	// "Ms Reed" beside an untitled "Tom Reed" is as likely to be his wife, and "Dr Reed" his son.
+	if len(short.titles) > 0 && !slices.Equal(short.titles, long.titles) {
 		return false
 	}
 	surname := short.words[len(short.words)-1] == long.words[len(long.words)-1]
@@ -119,4 +119,20 @@ func shortens(short, long *name) bool {
 	}
 	possessive := strings.Contains(strings.Map(plainRune, long.spelling), "'s ")
 	return !possessive && (surname || prefix && len(short.titles) == 0)
+}
+
+var legalForms = strings.Fields("inc incorporated corp corporation co company ltd limited llc llp lp plc pc pty gmbh ag sa nv bv")
+
+// isLegalForm takes an initial for a part of one, as in "S.A.".
+func isLegalForm(word string) bool { return slices.Contains(legalForms, word) || isInitial(word) }
+
+// sameOrganisation judges a longer name that starts with short. A legal form ends a name, so "Brill Inc Pension Plan"
+// is another body. Where the type holds people too, "Ada Reed" may be the owner of "Ada Reed Consulting LLC".
+func sameOrganisation(short, long *name) bool {
+	rest := long.words[max(1, len(short.words)-1):]
+	form := slices.IndexFunc(rest, isLegalForm)
+	if form >= 0 && slices.ContainsFunc(rest[form:], func(word string) bool { return !isLegalForm(word) }) {
+		return false
+	}
+	return !short.class.people || len(short.words) == 1 || form == 0
 }

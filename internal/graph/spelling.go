@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -37,6 +38,7 @@ func isInitial(word string) bool {
 // marks that change a meaning: 1.5 is not 15, and HER2- is not HER2.
 func words(name string) []string {
 	folded := []rune(strings.Map(plainRune, fold(name)))
+	signed := slices.Contains(folded, '+') // Beside a plus, as in ER-PR+, any hyphen may be a minus.
 	var words []string
 	word := make([]rune, 0, 32)
 	endWord := func() {
@@ -58,7 +60,7 @@ func words(name string) []string {
 				endWord()
 			}
 			word = append(word, r)
-		case meaningful(before, r, after):
+		case r == '-' && (signed || isSign(before, folded[i+1:])), meaningful(before, r, after):
 			word = append(word, r)
 		case r == '\'': // O'Brien is one word.
 		case len(word) > 0 && unicode.IsDigit(word[len(word)-1]) && digitFollows(folded[i:]):
@@ -84,13 +86,21 @@ func fold(name string) string {
 	return norm.NFC.String(cases.Fold().String(width.Fold.String(name)))
 }
 
+// isSign tells a minus from a hyphen or a dash, which has a word on both sides.
+func isSign(before rune, rest []rune) bool {
+	switch {
+	case len(rest) == 0 || strings.ContainsRune(")]/,;.", rest[0]):
+		return true
+	case rest[0] == ' ':
+		return before != ' '
+	}
+	return strings.ContainsRune(" ([/=:", before)
+}
+
 func meaningful(before, mark, after rune) bool {
 	switch mark {
 	case ' ':
 		return false
-	case '-':
-		sign := (before == ' ') != (after == ' ')
-		return sign || unicode.IsDigit(before) && unicode.IsDigit(after)
 	case '.':
 		return unicode.IsDigit(after) && !unicode.IsLetter(before)
 	case '\'', '"':
