@@ -2,6 +2,7 @@
 package running
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -26,25 +27,15 @@ type form struct {
 // Find takes the lines at one edge of each page, outermost first, and gives a key for each that is a running line.
 // Lines with the same key say the same, but for the page number.
 func Find(edges [][]string) [][]string {
-	pagesWith, lastPage := map[string]int{}, map[string]int{}
-	for page, lines := range edges {
-		for _, line := range lines {
-			for _, f := range formsOf(line, page+1) {
-				if lastPage[f.text] != page+1 {
-					lastPage[f.text] = page + 1
-					pagesWith[f.text]++
-				}
-			}
-		}
-	}
-	runs := func(f form) bool {
-		return pagesWith[f.text] > 2 || pagesWith[f.text] == 2 && (f.paged || len(edges) == 2)
-	}
+	stretches := findStretches(edges)
 	keys := make([][]string, len(edges))
 	for page, lines := range edges {
 		for _, line := range lines {
 			forms := formsOf(line, page+1)
-			i := slices.IndexFunc(forms, runs)
+			i := slices.IndexFunc(forms, func(f form) bool {
+				pages := stretches[formOnPage{f.text, page}].pages
+				return pages > 2 || pages == 2 && (f.paged || len(edges) == 2)
+			})
 			if i < 0 {
 				break
 			}
@@ -56,6 +47,30 @@ func Find(edges [][]string) [][]string {
 		}
 	}
 	return keys
+}
+
+type formOnPage struct {
+	text string
+	page int
+}
+
+// stretch counts the pages that have a form, with no more than one page between two of them: left and right pages
+// may differ. A line that comes back only now and then is part of the body.
+type stretch struct{ pages int }
+
+func findStretches(edges [][]string) map[formOnPage]*stretch {
+	stretches := map[formOnPage]*stretch{}
+	for page, lines := range edges {
+		for _, line := range lines {
+			for _, f := range formsOf(line, page+1) {
+				if here := (formOnPage{f.text, page}); stretches[here] == nil {
+					stretches[here] = cmp.Or(stretches[formOnPage{f.text, page - 1}], stretches[formOnPage{f.text, page - 2}], &stretch{})
+					stretches[here].pages++
+				}
+			}
+		}
+	}
+	return stretches
 }
 
 // formsOf gives the line as it is first.
