@@ -38,10 +38,13 @@ func DOCX(file []byte) (text string, problems []string, err error) {
 	var whole prose
 	var w wordReader
 	seen := map[string]bool{} // Sections often have the same header.
-	for _, name := range names {
+	for i, name := range names {
 		var part prose
 		if err := a.read(name, func(d *xml.Decoder) error { return w.readPart(d, &part) }); err != nil {
 			return "", nil, err
+		}
+		if i == 0 && w.hasPicture && part.text() == "" { // Headers and footers are often typed on to a scan.
+			problems = append(problems, "likely a scan, with pictures and no text in its body; run OCR on it")
 		}
 		if text := part.text(); !seen[text] {
 			seen[text] = true
@@ -53,8 +56,8 @@ func DOCX(file []byte) (text string, problems []string, err error) {
 	if w.hasEmbedded {
 		problems = append(problems, "an embedded document or object was not read; save it as a file of its own")
 	}
-	if w.hasPicture && text == "" {
-		problems = append(problems, "likely a scan, with pictures and no text; run OCR on it")
+	if w.hasDiagram {
+		problems = append(problems, "the text of a chart or of SmartArt was not read; save the document as PDF")
 	}
 	return text, problems, nil
 }

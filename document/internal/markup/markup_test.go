@@ -43,10 +43,14 @@ func tableRow(cells ...string) string {
 }
 
 var wordCases = map[string]string{
-	`<p><t>shall </t><del><delText>not </delText></del><moveFrom><t>x</t></moveFrom><ins><t>pay</t></ins><moveTo><t>.</t></moveTo></p>`: "shall pay.",
-	`<p><pPr><tabs><tab/></tabs><rPr><del/></rPr></pPr><t>one </t></p>` + paragraph("line"):                                             "one line",
-	`<p><t>5 </t><sym font="Symbol" char="F06D"/><t>g</t><instrText>PAGE</instrText><tab/><t>b</t></p>`:                                 "5 μg\tb",
-	`<p><t>a</t><Choice><txbxContent>` + paragraph("box") + `</txbxContent></Choice><Fallback><t>box</t></Fallback><t>b</t></p>`:        "ab\n\nbox",
+	`<p><r><t>5×10</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>9</t></r><r><t>/L, 2</t></r></p>`:                                                  "5×10⁹/L, 2",
+	`<p><pPr><rPr><vertAlign val="superscript"/></rPr></pPr><r><rPr><rPrChange><rPr><vertAlign val="superscript"/></rPr></rPrChange></rPr><t>9</t></r></p>`: "9",
+	`<p><sSup><e><r><t>10</t></r></e><sup><r><t>3</t></r></sup></sSup><r><t>=1000</t></r></p>`:                                                              "10³=1000",
+	`<p><r><rPr><strike/></rPr><t>30</t></r><r><rPr><strike val="0"/></rPr><t>6</t></r><r><t>0</t></r></p>`:                                                 "30 60",
+	`<p><t>shall </t><del><delText>not </delText></del><moveFrom><t>x</t></moveFrom><ins><t>pay</t></ins><moveTo><t>.</t></moveTo></p>`:                     "shall pay.",
+	`<p><pPr><tabs><tab/></tabs><rPr><del/></rPr></pPr><t>one </t></p>` + paragraph("line"):                                                                 "one line",
+	`<p><t>5 </t><sym font="Symbol" char="F06D"/><t>g</t><instrText>PAGE</instrText><tab/><t>b</t></p>`:                                                     "5 μg\tb",
+	`<p><t>a</t><Choice><txbxContent>` + paragraph("box") + `</txbxContent></Choice><Fallback><t>box</t></Fallback><t>b</t></p>`:                            "ab\n\nbox",
 	`<p><ffData><checkBox><default val="0"/><checked/></checkBox></ffData>` +
 		`<ffData><ddList><result val="1"/><listEntry val="No"/><listEntry val="Yes"/></ddList></ffData></p>`: "☒Yes",
 	"<tbl>" + tableRow(paragraph("a")+paragraph("b"), "", paragraph("c")) + tableRow(paragraph("d"), paragraph("e")) + "</tbl>": "a b | | c\nd | e",
@@ -58,8 +62,23 @@ func TestDOCX(t *testing.T) {
 			t.Errorf("want %q, got %q, %q, %v", want, got, problems, err)
 		}
 	}
-	if _, problems, _ := DOCX(buildDOCX(t, "<altChunk/>")); len(problems) != 1 {
-		t.Errorf("an embedded document gave %q", problems)
+	for body, want := range map[string]string{
+		"<altChunk/>": "embedded", "<p><r><blip/></r></p>": "scan", paragraph("a") + "<chart/>": "chart", paragraph("a") + "<relIds/>": "SmartArt",
+	} {
+		if _, problems, _ := DOCX(buildDOCX(t, body)); len(problems) != 1 || !strings.Contains(problems[0], want) {
+			t.Errorf("%s gave %q", body, problems)
+		}
+	}
+}
+
+func TestHTMLKeepsNumbersApart(t *testing.T) {
+	for page, want := range map[string]string{
+		"<del>30</del><ins>60</ins> days": "60 days", "<s>30</s>60 days": "30 60 days", "5×10<sup>9</sup>/L": "5×10⁹/L",
+		"$500<sup><a>1</a></sup> on the 1<sup>st</sup>": "$500¹ on the 1st", "CO<sub>2</sub>": "CO2",
+	} {
+		if got, err := HTML(page); got != want || err != nil {
+			t.Errorf("want %q, got %q, %v", want, got, err)
+		}
 	}
 }
 

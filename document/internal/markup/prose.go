@@ -12,6 +12,28 @@ type prose struct {
 	open       strings.Builder
 	// inTable means that the last paragraph is a row, which a further row follows with no blank line.
 	inTable bool
+	// struck means that the last text was struck through.
+	struck bool
+}
+
+// style is the formatting that changes what text says.
+type style struct{ preformatted, raised, struck bool }
+
+var superscripts = strings.NewReplacer("0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+
+// writeStyled keeps an exponent, a footnote's number or a struck-out value from becoming part of the number beside it.
+func (p *prose) writeStyled(text string, s style) {
+	if text == "" {
+		return
+	}
+	if s.raised {
+		text = superscripts.Replace(text)
+	}
+	if s.struck != p.struck && !strings.HasSuffix(p.open.String(), " ") && text[0] != ' ' {
+		p.write(" ")
+	}
+	p.struck = s.struck
+	p.write(text)
 }
 
 func (p *prose) write(text string) { p.open.WriteString(text) }

@@ -21,8 +21,11 @@ type wordReader struct {
 	cells   []string // of the open row
 	boxes   []string // text boxes, which wait for the end of the paragraph that they float in
 	// markDeleted means that a tracked change joins the open paragraph to the next.
-	markDeleted             bool
-	hasPicture, hasEmbedded bool
+	markDeleted bool
+	run         style
+	// inExponent is true in the raised part of an equation.
+	inExponent                          bool
+	hasPicture, hasEmbedded, hasDiagram bool
 }
 
 func (w *wordReader) readPart(decoder *xml.Decoder, out *prose) error {
@@ -66,7 +69,7 @@ func (w *wordReader) readChildren(parent xml.StartElement, out *prose) error {
 			return nil
 		case xml.CharData:
 			if parent.Name.Local == "t" { // Not field codes, nor deleted text.
-				out.write(string(token))
+				out.writeStyled(string(token), w.run)
 			}
 		case xml.StartElement:
 			if err := w.readElement(parent.Name.Local, token, out); err != nil {
@@ -81,8 +84,17 @@ func (w *wordReader) readElement(parent string, element xml.StartElement, out *p
 	case "del", "moveFrom":
 		w.markDeleted = w.markDeleted || parent == "rPr"
 		return w.discard(element)
-	case "Fallback", "tabs", "rt": // A second copy for old programs, tab stops, and pronunciation guides.
+	case "Fallback", "tabs", "rt", "rPrChange": // A second copy for old programs, tab stops, pronunciation guides, and former formatting.
 		return w.discard(element)
+	case "r":
+		w.run = style{raised: w.inExponent}
+	case "vertAlign":
+		w.run.raised = settingOf(element).Value == "superscript"
+	case "strike", "dstrike":
+		w.run.struck = w.run.struck || settingOf(element).isOn()
+	case "sup":
+		defer func(outer bool) { w.inExponent = outer }(w.inExponent)
+		w.inExponent = true
 	case "p":
 		return w.readParagraph(element, out)
 	case "tbl":
@@ -112,6 +124,8 @@ func (w *wordReader) readElement(parent string, element xml.StartElement, out *p
 		w.hasPicture = true
 	case "altChunk", "OLEObject":
 		w.hasEmbedded = true
+	case "chart", "relIds": // The second refers to the parts of SmartArt.
+		w.hasDiagram = true
 	}
 	return w.readChildren(element, out)
 }
@@ -146,6 +160,15 @@ func (w *wordReader) readApart(element xml.StartElement, texts *[]string) error 
 
 type setting struct {
 	Value string `xml:"val,attr"`
+}
+
+func settingOf(element xml.StartElement) *setting {
+	for _, attribute := range element.Attr {
+		if attribute.Name.Local == "val" {
+			return &setting{attribute.Value}
+		}
+	}
+	return &setting{}
 }
 
 func (s *setting) isOn() bool {
