@@ -32,13 +32,15 @@ func (r reader) findHeader(head string) (csvHeader, error) {
 	lines := strings.SplitN(head, "\n", headerLines+1)
 	for i, line := range lines[:min(len(lines), headerLines)] {
 		for _, delimiter := range ",;\t|" {
-			rows := csv.NewReader(strings.NewReader(line))
-			rows.Comma, rows.TrimLeadingSpace = delimiter, delimiter != '\t'
-			names, err := rows.Read()
+			names := splitLine(line, delimiter)
 			h := csvHeader{i + 1, delimiter, names, column(names, r.options.textField()), column(names, r.options.idField())}
-			switch {
-			case err != nil || h.text < 0:
+			if h.text < 0 {
 				continue
+			}
+			switch above := slices.IndexFunc(lines[:i], h.isAsWide); {
+			case above >= 0:
+				return h, fmt.Errorf("line %d looks like the header and has no column %q, though line %d has that word; "+
+					"name the column that holds the text with --text-field, or delete the lines above the header", above+1, r.options.textField(), h.line)
 			case column(names[h.text+1:], r.options.textField()) >= 0:
 				return h, fmt.Errorf("two columns are named %q; rename one", r.options.textField())
 			case h.id < 0 && r.options.IDField != "":
@@ -51,6 +53,33 @@ func (r reader) findHeader(head string) (csvHeader, error) {
 		return csvHeader{}, errEncoding
 	}
 	return csvHeader{}, fmt.Errorf("no column is named %q; name the column that holds the text with --text-field", r.options.textField())
+}
+
+// splitLine gives no fields for a line that is not CSV.
+func splitLine(line string, delimiter rune) []string {
+	rows := csv.NewReader(strings.NewReader(line))
+	rows.Comma, rows.TrimLeadingSpace = delimiter, delimiter != '\t'
+	fields, err := rows.Read()
+	if err != nil {
+		return nil
+	}
+	return fields
+}
+
+// isAsWide tells a row of the table from a title: it fills several cells, as far to the right as the header does.
+func (h csvHeader) isAsWide(line string) bool {
+	cells, width := filled(splitLine(line, h.delimiter))
+	_, headerWidth := filled(h.names)
+	return cells > 1 && width >= headerWidth
+}
+
+func filled(fields []string) (cells, width int) {
+	for i, field := range fields {
+		if strings.TrimSpace(field) != "" {
+			cells, width = cells+1, i+1
+		}
+	}
+	return cells, width
 }
 
 func column(names []string, name string) int {
