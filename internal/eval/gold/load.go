@@ -39,6 +39,7 @@ func Load(path string) ([]record.Record, error) {
 		if records[i].ID == "" {
 			records[i].ID = strconv.Itoa(i + 1)
 		}
+		unwrap(&records[i])
 	}
 	return records, nil
 }

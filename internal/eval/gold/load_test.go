@@ -59,6 +59,7 @@ const joint = "1: Zoë left Hull; Zoë/P@0; Hull/L@9; Zoë/P@0 left Hull/L@9"
 var formats = []struct{ name, content, want string }{
 	{"records", `{"id": 7, "text": "Zoë", "complexity": 2, "entities": [{"text": "Zoë", "type": "P", "start": 0, "end": 3}]}` + "\n\n" + `{"text": "", "entities": []}`,
 		"7: Zoë; Zoë/P@0; 2: "},
+	{"null offsets", `{"text": "Zoë", "entities": [{"text": "Zoë", "type": "P", "start": null, "end": null}]}`, "1: Zoë; Zoë/P"},
 	{"IOB2", "-DocStart- -X- O\n\n# a comment\n[ X O\nZoë N B-P\nAda N B-P\nLi N I-P\n# X O\n\n\nHull N B-L\n", "1: [ Zoë Ada Li #; Zoë/P@2; Ada Li/P@6; 2: Hull; Hull/L@0"},
 	{"IOB1 in CSV", ",O\nKestrel,I-B\n\",\",I-B\nInc.,I-B\nHeron,B-B\n\",O\"\"\",O\n,O\nHull,I-L\n", `1: Kestrel , Inc. Heron ,O"; Kestrel , Inc./B@0; Heron/B@15; 2: Hull; Hull/L@0`},
 	{"BILOU, numbered", "1\tNew York\tB-L\n2\tCity\tL-L\n3\tHull\tU-L\n", "1: New York City Hull; New York City/L@0; Hull/L@14"},
@@ -142,7 +143,9 @@ func TestFaultsNameTheCauseAndQuoteNothing(t *testing.T) {
 		"[" + good:                  "cut short",
 		"[" + good + "]\n[]":        "more follows",
 		"1|t|secret\n2\t0\t1\ts\tX": "gold:2: not a PubTator",
-		`{"text": ["secret"]}`:      `"text" has the wrong kind`,
+		`{"text": ["secret"]}`:      `"text" needs a string`,
+		`{"version": 9, "text": "secret", "entities": []}`:                                          "version 9",
+		`{"status": "FAILED", "text": "secret", "entities": []}`:                                    `"status" must be`,
 		`{"tokens": ["secret"], "ner_tags": [3]}`:                                                   "names in place of numbers",
 		`{"tokens": ["secret"], "tags": []}`:                                                        "0 tags for 1 tokens",
 		`{"tokens": ["secret"], "entities": [[0, 2, "X"]]}`:                                         "tokens 0-2 of 1",
@@ -219,4 +222,17 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestLabelsAcrossALineBreakAreUnwrapped(t *testing.T) {
+	records, err := loadText(t, `{"text": "She came. The patient has long had hyper-\ntension and gout.\n\n本院经审理查明原告与被告的代理人林小\n禾来了。", "entities": [
+		{"text": "hyper-\ntension", "type": "P", "start": 35, "end": 49}, {"text": "林小\n禾", "type": "P"}, {"text": "gout", "type": "P"}]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []string{"hypertension", "林小禾", ""} {
+		if got := records[0].Entities[i].Normalized; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }
