@@ -4,6 +4,7 @@ package fuzzy
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/hbollon/go-edlib"
@@ -31,7 +32,7 @@ func NewName(text string) *Name {
 	if len(words) == 0 {
 		words = strings.Fields(text) // A name such as "+" still equals itself and no other.
 	}
-	name := &Name{words: " " + strings.Join(words, " ") + " ", sorted: sortWords(words)}
+	name := &Name{words: " " + strings.Join(words, " ") + " ", sorted: sortWords(joinHan(words))}
 	name.length = utf8.RuneCountInString(name.sorted)
 	for _, c := range name.sorted {
 		name.letters[int(c)%len(name.letters)]++
@@ -45,7 +46,23 @@ func NewName(text string) *Name {
 }
 
 // String is the normal form.
-func (n *Name) String() string { return strings.TrimSpace(n.words) }
+func (n *Name) String() string { return strings.Join(joinHan(strings.Fields(n.words)), " ") }
+
+// joinHan makes one word of each run of Chinese characters. Spaces between them would count as shared characters.
+func joinHan(words []string) []string {
+	var joined strings.Builder
+	afterHan := false
+	for _, word := range words {
+		first, _ := utf8.DecodeRuneInString(word)
+		han := unicode.Is(unicode.Han, first)
+		if !han || !afterHan {
+			joined.WriteByte(' ')
+		}
+		joined.WriteString(word)
+		afterHan = han
+	}
+	return strings.Fields(joined.String())
+}
 
 // Nested reports whether one name is a run of the other's words.
 func Nested(a, b *Name) bool {

@@ -14,6 +14,9 @@ func TestMatch(t *testing.T) {
 		{"Hull", "the port of Hull", true},
 		{"Ada", "Canada Water", false},
 		{"北京", "北京大学", true},
+		{"王小明", "王大明", false}, // 67.
+		{"上海", "海上", false},
+		{"青岚网络公司", "青岚网路公司", true},
 		{"O’Neil", "ONeil", true},
 		{`"1974-08-01"`, "August 1st, 1974", true},
 		{"1974-09-01", "the 1st of Sept. 1974", true},
