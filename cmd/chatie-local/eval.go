@@ -58,7 +58,7 @@ func runEval(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	read := slices.Concat(paths, []string{c.String("gold"), c.String("lora"), c.String("schema"), c.String("examples")})
+	read := filesRead(c, paths...)
 	to, err := newReport(c, read)
 	if err = errors.Join(err, checkStatsPath(c, read)); err != nil {
 		return err
@@ -68,6 +68,9 @@ func runEval(c *cli.Context) error {
 		return err
 	}
 	options.Schema = trials[0].requests[""].Schema
+	if _, err := eval.Score(task, trials[0].gold, eval.Run{}, options); err != nil { // Faulty labels should cost no run.
+		return err
+	}
 	var results []eval.Result
 	for _, path := range paths {
 		runs, err := runTrials(c, path, trials)
@@ -99,6 +102,9 @@ func newTrials(c *cli.Context, task record.Task) (trials []trial, err error) {
 	requests, err := requestsByOntology(c, task, labelled)
 	if err != nil {
 		return nil, err
+	}
+	if count := dropSeenExamples(requests, labelled); count > 0 {
+		fmt.Fprintf(c.App.ErrWriter, "chatie-local: warning: left out %s with the text of a gold record, which would inflate the score\n", counted(count, "example"))
 	}
 	var swapped []record.Record
 	if c.Bool("swap-entities") {
@@ -135,6 +141,29 @@ func newTrials(c *cli.Context, task record.Task) (trials []trial, err error) {
 		}
 	}
 	return trials, nil
+}
+
+// dropSeenExamples takes out the examples, the schema's too, that have a gold record's text, and counts them.
+func dropSeenExamples(requests map[string]chatie.Request, labelled []record.Record) (count int) {
+	plain := func(r record.Record) string { return strings.Join(strings.Fields(strings.ToLower(r.Text)), "") }
+	tested := map[string]bool{}
+	for _, r := range labelled {
+		tested[plain(r)] = true
+	}
+	unseen := func(examples []record.Record) []record.Record {
+		kept := slices.DeleteFunc(slices.Clone(examples), func(r record.Record) bool { return tested[plain(r)] })
+		count += len(examples) - len(kept)
+		return kept
+	}
+	for ontology, request := range requests {
+		request.Examples = unseen(request.Examples)
+		if request.Schema != nil {
+			request.Schema = new(*request.Schema)
+			request.Schema.Examples = unseen(request.Schema.Examples)
+		}
+		requests[ontology] = request
+	}
+	return count
 }
 
 func listedOr(c *cli.Context, flag, usual string) []string {
@@ -198,6 +227,7 @@ func runTrials(c *cli.Context, modelPath string, trials []trial) (runs []eval.Ru
 func (t trial) run(c *cli.Context, extractor *chatie.Extractor, run *eval.Run) error {
 	bar := newBar(c, t.name, int64(len(t.gold)), progressbar.OptionShowCount())
 	ontologies := slices.Sorted(maps.Keys(t.requests))
+	var total chatie.Stats
 	for _, ontology := range ontologies {
 		task, err := extractor.Prepare(c.Context, t.requests[ontology])
 		if err != nil {
@@ -216,10 +246,19 @@ func (t trial) run(c *cli.Context, extractor *chatie.Extractor, run *eval.Run) e
 			run.Predictions = append(run.Predictions, *result)
 			_ = bar.Add(1)
 		}
-		run.Seconds += task.Stats().ExtractSeconds
-		if err := writeStats(c.String("stats"), task.Stats()); err != nil {
-			return err
-		}
+		addStats(&total, task.Stats())
 	}
-	return nil
+	run.Seconds = total.ExtractSeconds
+	return writeStats(c.String("stats"), total)
+}
+
+// addStats counts a further task of the same model, which was loaded once.
+func addStats(total *chatie.Stats, task chatie.Stats) {
+	total.AddWork(task)
+	total.Documents += task.Documents
+	total.Windows += task.Windows
+	total.FitSeconds += task.FitSeconds
+	total.PrefixSeconds += task.PrefixSeconds
+	total.ExtractSeconds += task.ExtractSeconds
+	total.LoadSeconds, total.Device = task.LoadSeconds, task.Device
 }
