@@ -20,7 +20,7 @@ import (
 type bench struct {
 	modelPath, tools, program, python string
 	sentences                         int
-	replay                            bool
+	replay, fit                       bool
 	peers, forms, ignoredRoles        []string
 	sweep                             []setting
 	model                             *models.Model
@@ -42,6 +42,7 @@ func main() {
 			&cli.StringSliceFlag{Name: "sweep", Usage: "llama-server's `SETTINGS`, each SLOTS[+unified][+ngram]", DefaultText: "four that suit the device"},
 			&cli.IntFlag{Name: "sentences", Value: 40, Usage: "use `N` records of each work"},
 			&cli.StringSliceFlag{Name: "ignore-roles", Usage: "leave these `ROLES` out of F1"},
+			&cli.BoolFlag{Name: "fit", Usage: "fit our confidences on the examples first, untimed; not with same-prompts or command"},
 			&cli.BoolFlag{Name: "replay", Usage: "make the model follow the gold answers, so that one with random weights can be timed"},
 			&cli.StringFlag{Name: "out", Value: "bench/out", Usage: "write results.json, results.md and results.svg to `FOLDER`"},
 		},
@@ -56,7 +57,10 @@ func run(c *cli.Context) (err error) {
 	b := &bench{
 		modelPath: c.String("model"), tools: c.String("tools"), program: c.String("program"), python: c.String("python"),
 		sentences: c.Int("sentences"), replay: c.Bool("replay"), peers: c.StringSlice("peers"), forms: c.StringSlice("forms"),
-		ignoredRoles: c.StringSlice("ignore-roles"),
+		ignoredRoles: c.StringSlice("ignore-roles"), fit: c.Bool("fit"),
+	}
+	if b.fit && (b.replay || slices.Contains(b.peers, samePrompts) || slices.Contains(b.peers, command)) {
+		return errors.New("--fit needs a real model, and --peers without same-prompts and command")
 	}
 	for _, name := range slices.Concat(b.peers, b.forms) {
 		if !slices.Contains(append([]string{manyShort, oneLong, oneSentence}, allPeers...), name) {

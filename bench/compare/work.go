@@ -24,7 +24,7 @@ const (
 // work is a request and labelled text for it.
 type work struct {
 	name string
-	// request is unfitted: a fit reads logits, which no server gives, and would change the questions.
+	// request is unfitted by default: a fit reads logits, which no server gives, and would change the questions.
 	request  chatie.Request
 	settings tasks.Settings
 	gold     []record.Record
@@ -37,7 +37,7 @@ type work struct {
 
 func (b *bench) newWork(name string) (w *work, err error) {
 	task, folder, fromFiles := strings.Cut(name, ":")
-	w = &work{name: name, request: chatie.Request{Task: record.Task(strings.TrimSuffix(task, "-48")), Unfitted: true}}
+	w = &work{name: name, request: chatie.Request{Task: record.Task(strings.TrimSuffix(task, "-48")), Unfitted: !b.fit}}
 	if fromFiles {
 		w.name, err = task+":"+filepath.Base(folder), w.load(folder)
 	} else {
