@@ -30,6 +30,11 @@ func parse(t *testing.T, line string) (reached, printed string) {
 	app.Writer = &output
 	eachLeaf("", app.Commands, func(path string, command *cli.Command) {
 		command.Action = func(*cli.Context) error { reached = path; return nil }
+		for _, flag := range command.Flags {
+			if named, ok := flag.(*cli.StringFlag); ok {
+				named.Action = nil // It would open the file.
+			}
+		}
 	})
 	line, _, _ = strings.Cut(line, " >")
 	args, err := flagsAfterCommand(app, shellWord.FindAllString(line, -1))
