@@ -39,7 +39,7 @@ func main() {
 				Usage: "generated `WORK`, or TASK:FOLDER[#ONTOLOGY] for a folder with labels.json, train.jsonl and dev.jsonl"},
 			&cli.StringSliceFlag{Name: "forms", Value: cli.NewStringSlice(manyShort, oneLong, oneSentence), Usage: "the `FORMS` of input"},
 			&cli.StringSliceFlag{Name: "peers", Value: cli.NewStringSlice(allPeers...), Usage: "the `CONTENDERS`"},
-			&cli.StringSliceFlag{Name: "sweep", Usage: "llama-server's `SETTINGS`, each SLOTS[+unified][+ngram]", DefaultText: "four that suit the device"},
+			&cli.StringSliceFlag{Name: "sweep", Usage: "llama-server's `SETTINGS`, each SLOTS[+unified][+ngram][+plain]", DefaultText: "a few that suit the device"},
 			&cli.IntFlag{Name: "sentences", Value: 40, Usage: "use `N` records of each work"},
 			&cli.StringSliceFlag{Name: "ignore-roles", Usage: "leave these `ROLES` out of F1"},
 			&cli.BoolFlag{Name: "fit", Usage: "fit our confidences on the examples first, untimed; not with same-prompts or command"},

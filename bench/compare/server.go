@@ -29,17 +29,19 @@ type setting struct {
 	name           string
 	slots          int
 	unified, ngram bool
+	// plain turns flash attention off, which some CPUs are faster without.
+	plain bool
 }
 
 func parseSweep(names []string, onGPU bool) (sweep []setting, err error) {
 	if len(names) == 0 {
-		names = map[bool][]string{false: {"8", "8+unified", "4", "8+ngram"}, true: {"32+unified", "64+unified", "32", "32+unified+ngram"}}[onGPU]
+		names = map[bool][]string{false: {"8", "8+plain", "8+unified", "4", "8+ngram"}, true: {"32+unified", "64+unified", "32", "32+unified+ngram"}}[onGPU]
 	}
 	for _, name := range names {
 		parts := strings.Split(name, "+")
-		next := setting{name: name, unified: slices.Contains(parts, "unified"), ngram: slices.Contains(parts, "ngram")}
+		next := setting{name: name, unified: slices.Contains(parts, "unified"), ngram: slices.Contains(parts, "ngram"), plain: slices.Contains(parts, "plain")}
 		if next.slots, err = strconv.Atoi(parts[0]); err != nil {
-			return nil, fmt.Errorf("%q is not SLOTS[+unified][+ngram]", name)
+			return nil, fmt.Errorf("%q is not SLOTS[+unified][+ngram][+plain]", name)
 		}
 		sweep = append(sweep, next)
 	}
@@ -70,7 +72,7 @@ func (b *bench) startServer(ctx context.Context, chosen setting, cells int) (*se
 		return nil, err
 	}
 	args := []string{
-		"-m", b.modelPath, "--host", host, "--port", port, "-ngl", "all", "-fa", "on", "-t", strconv.Itoa(runtime.GOMAXPROCS(0)),
+		"-m", b.modelPath, "--host", host, "--port", port, "-ngl", "all", "-fa", map[bool]string{false: "on", true: "off"}[s.plain], "-t", strconv.Itoa(runtime.GOMAXPROCS(0)),
 		"-np", strconv.Itoa(s.slots), "-c", strconv.Itoa(s.slots * cells), "-ub", map[bool]string{false: "512", true: "1024"}[b.onGPU()],
 		"--cache-ram", "0", "--slot-save-path", s.folder, "--no-ui", "--log-disable", map[bool]string{false: "-no-kvu", true: "-kvu"}[s.unified],
 	}
