@@ -2,12 +2,15 @@ package chatie_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	chatie "chatie-local"
+	"chatie-local/document"
 	"chatie-local/internal/scripted"
 	"chatie-local/record"
+	"chatie-local/schema"
 )
 
 // The model calls every clinic a person and never notices the drug. The examples must put both right.
@@ -54,5 +57,27 @@ func TestOnlyReviewedSentencesTeach(t *testing.T) {
 	request.Examples = []record.Record{example}
 	if prompt := promptOf(request); !strings.Contains(prompt, "Ada came") || strings.Contains(prompt, "Olu") {
 		t.Errorf("the prompt is %q", prompt)
+	}
+}
+
+// The model lists a second event that never holds, and a full stop as a trigger. Each has the same argument as the right event.
+func TestAFittedRunChecksEachArgumentOnce(t *testing.T) {
+	request := chatie.Request{Task: record.EE, Schema: must(schema.Parse("test", []byte("events: [{name: hire, roles: [worker]}, {name: fire, roles: [worker]}]")))}
+	for i := range 60 {
+		request.Examples = append(request.Examples, record.Record{Text: fmt.Sprintf("We hired and welcomed Ada on day %d.", i), Items: record.Items{Events: []record.Event{{
+			Type: "hire", Trigger: &record.Mention{Text: "hired"}, Arguments: []record.Argument{{Role: "worker", Mention: record.Mention{Text: "Ada"}}},
+		}}}})
+	}
+	const arguments = `: [["worker","Ada"]]`
+	extractor := writing(t, `Events: ["hire","fire"]`, `hire: ["hired","welcomed","."]`, `fire: ["day"]`, `"Ada": "worker"`,
+		`Arguments of "hired"`+arguments, `Arguments of "welcomed"`+arguments, `Arguments of "day"`+arguments,
+		`Claim "hire: hired": "stated"`, `Claim "hire: welcomed": "stated"`, `Claim "fire: day": "stated"`)
+	var trace strings.Builder
+	documents := slices.Values([]*document.Document{document.New("", "We hired and welcomed Ada on day 99.")})
+	for result, err := range must(extractor.Prepare(t.Context(), request)).ExtractAll(t.Context(), documents, chatie.Hooks{Trace: &trace}) {
+		wantItems(t, must(result, err), "hire hired@3-8; worker: Ada@22-25", "hire welcomed@13-21; worker: Ada@22-25")
+	}
+	if checks := strings.Count(trace.String(), `"Ada": "worker"`); checks != 1 {
+		t.Errorf("the argument was checked %d times:\n%s", checks, &trace)
 	}
 }

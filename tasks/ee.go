@@ -21,11 +21,50 @@ var ee = task{
 			return err
 		}
 		s.candidates = slices.Concat(found...)
-		if s.learns {
-			return s.check(c, s.candidates)
+		// An unfitted check of an argument only repeats the model's list.
+		if err := s.check(c, s.candidates.of(event)); err != nil || !s.learns {
+			return err
 		}
-		return s.check(c, s.candidates.of(event)) // An unfitted check of an argument only repeats the model's list.
+		return s.checkArguments(c)
 	},
+}
+
+// checkArguments asks once about each span, and only for events that stand. So a fit learns how likely an argument is, given its event.
+func (s *sentence) checkArguments(c engine.Conversation) error {
+	if s.lesson != nil {
+		return s.check(c, s.candidates.of(argument))
+	}
+	s.judgeAll()
+	var asked candidates
+	twins := map[*candidate]*candidate{}
+	for _, value := range s.candidates.of(argument) {
+		if !s.stands(value.event) {
+			continue
+		}
+		if i := slices.IndexFunc(asked, func(other *candidate) bool {
+			return other.places[0] == value.places[0] && other.event.best().label == value.event.best().label
+		}); i >= 0 {
+			twins[value] = asked[i]
+		} else {
+			asked = append(asked, value)
+		}
+	}
+	err := s.check(c, asked)
+	for value, twin := range twins {
+		value.checked, value.unanswered, value.sketch = twin.checked, twin.unanswered, twin.sketch
+		for _, claim := range twin.claims {
+			value.claim(claim.label).check = claim.check
+		}
+	}
+	return err
+}
+
+// stands says whether an event is kept or, in an example being fitted on, right.
+func (s *sentence) stands(e *candidate) bool {
+	if s.gold != nil {
+		return s.gold.holds(s, e, e.best().label) != nil
+	}
+	return e.best().confidence >= s.threshold(event)
 }
 
 // proposeEvents asks for the triggers of one type, then for each trigger's arguments.
@@ -36,7 +75,9 @@ func (s *sentence) proposeEvents(c engine.Conversation, label string) (candidate
 	}
 	var events candidates
 	for _, trigger := range triggers {
-		s.addEvent(&events, label, trigger, newProposal(trigger))
+		if isWord(trigger.Text()) { // A list that is kept going can end in a full stop.
+			s.addEvent(&events, label, trigger, newProposal(trigger))
+		}
 	}
 	if len(s.roles[label]) == 0 {
 		return events, nil
