@@ -76,7 +76,7 @@ func TestRecipes(t *testing.T) {
 	if got := large.recipe(Settings{}, 1000); got != (recipe{64, 128, 3e-5, 0.03, 3000, 50}) || large.packTokens != 2048 {
 		t.Errorf("a 7B model gets %+v", got)
 	}
-	if got := defaultsFor(3.6e8).recipe(Settings{Epochs: 1, Rank: 8, MaxSteps: 500}, 40); got != (recipe{8, 16, 5e-4, 0.03, 40, 4}) {
+	if got := defaultsFor(3.6e8).recipe(Settings{Epochs: 1, Rank: 8, MaxSteps: 500}, 40); got != (recipe{8, 16, 1e-3, 0.03, 40, 4}) {
 		t.Errorf("a small model gets %+v", got)
 	}
 }

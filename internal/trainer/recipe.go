@@ -30,7 +30,7 @@ func defaultsFor(parameters int64) defaults {
 	if parameters >= largeFrom {
 		return defaults{Settings{Epochs: 3, Rank: 64, LearningRate: 3e-5}, 2048}
 	}
-	return defaults{Settings{Epochs: 3, Rank: 16, LearningRate: 5e-4}, 640}
+	return defaults{Settings{Epochs: 5, Rank: 16, LearningRate: 1e-3}, 640}
 }
 
 func (d defaults) recipe(chosen Settings, stepsPerEpoch int) recipe {
