@@ -78,21 +78,20 @@ func TestEveryLinkInTheDocsLeadsSomewhere(t *testing.T) {
 
 func TestTheWalkthroughRuns(t *testing.T) {
 	// The scripted model stands in for a real one, and accepting every finding for a review in the browser.
-	script := `set -e
+	script := []string{`set -e
 		chatie-local() {
 			scripted "$@"
 			if [ "$1" = review ]; then cp results.jsonl corrections.jsonl; fi
 		}
-		mkdir contracts; cp "$1/lease.txt" contracts; cp "$1/note.txt" report.txt
-	`
+		mkdir contracts; cp "$1/lease.txt" contracts; cp "$1/note.txt" report.txt`}
 	for _, block := range shellBlock.FindAllStringSubmatch(readPage(t, repository+"/docs/walkthrough.md"), -1) {
-		script += block[1]
+		script = append(script, block[1])
 	}
 	samples, err := filepath.Abs(repository + "/docs/samples")
 	if err != nil {
 		t.Fatal(err)
 	}
-	shell := exec.CommandContext(t.Context(), "bash", "-c", script, "walkthrough", samples)
+	shell := exec.CommandContext(t.Context(), "bash", "-c", strings.Join(script, "\n"), "walkthrough", samples)
 	shell.Dir = t.TempDir()
 	if output, err := shell.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)

@@ -26,7 +26,7 @@ func trainRunCommand() *cli.Command {
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write the adapter to `FILE`"},
 			&cli.BoolFlag{Name: "overwrite", Usage: "replace an existing adapter, and the checkpoints of a different run"},
 			&cli.StringFlag{Name: "gpu", Usage: "train on card `N` alone, from 0, or on the CPU with 'none'", DefaultText: "every card"},
-			&cli.IntFlag{Name: "epochs", Usage: "go through the data `N` times", DefaultText: "by the model's size"},
+			&cli.IntFlag{Name: "epochs", Usage: "go through the data `N` times", DefaultText: bySize},
 			&cli.IntFlag{Name: "max-steps", Usage: "take at most `N` steps", DefaultText: "no limit"},
 			&cli.Float64Flag{Name: "learning-rate", Usage: "let the learning rate peak at `X`", DefaultText: bySize},
 			&cli.IntFlag{Name: "rank", Usage: "give the adapter rank `N`", DefaultText: bySize},
