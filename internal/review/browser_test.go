@@ -156,8 +156,10 @@ func (p *tab) press(keys string) {
 	}
 }
 
+// click first lets a frame be drawn, as a person would see one: a list that was resized replaces its rows in it.
 func (p *tab) click(selector string) {
 	p.Helper()
+	evaluate[bool](p, `new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame)).then(() => true)`)
 	p.do(chromedp.Click(chromedp.CSS(selector)))
 }
 
