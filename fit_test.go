@@ -81,3 +81,17 @@ func TestAFittedRunChecksEachArgumentOnce(t *testing.T) {
 		t.Errorf("the argument was checked %d times:\n%s", checks, &trace)
 	}
 }
+
+func TestAGraphsExamplesListEntitiesOnlyIfTheyLabelThem(t *testing.T) {
+	_, example := entities("Ada joined Kestrel.", "person", "Ada")
+	example.Relations = []record.Relation{{Subject: record.Mention{Text: "Ada", Type: "person"}, Predicate: "joined", Object: record.Mention{Text: "Kestrel"}}}
+	for _, labelled := range []bool{true, false} {
+		if !labelled {
+			example.Entities = nil
+		}
+		prompt := promptOf(chatie.Request{Task: record.KG, Examples: []record.Record{example}})
+		if strings.Contains(prompt, "\nEntities: ") != labelled || !strings.Contains(prompt, "\nTriples: [[") {
+			t.Errorf("with labelled entities %v, the prompt is %q", labelled, prompt)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"regexp"
+	"slices"
 
 	"chatie-local/engine"
 	"chatie-local/grammar"
@@ -18,25 +19,67 @@ var kg = task{
 		return append(p.instructEntities(), p.listLabels(relation), p.words.tripleLines, p.words.claimLines)
 	},
 	propose: func(s *sentence, c engine.Conversation) error {
-		// The triples do not see the entities. A model that is shown a list of names leaves out the facts about all others.
-		var triples []engine.Value
-		err := c.Fork(2, func(i int, branch engine.Conversation) (err error) {
-			if i == 1 {
-				triples, err = s.askTriples(branch)
-			} else if s.asksEntities() {
-				err = ner.propose(s, branch)
-			}
-			return err
-		})
-		if err != nil {
-			return err
+		if s.showsEntities() {
+			return s.proposeTriplesAfterEntities(c)
 		}
-		listed := len(s.candidates)
-		if s.addTriples(triples); s.isBriefExample() {
-			return nil
-		}
-		return s.check(c, s.candidates[listed:])
+		return s.proposeTriplesBesideEntities(c)
 	},
+}
+
+// showsEntities says whether the model sees its list of entities before it writes triples. The list helps where examples
+// teach it. Where they label only triples it is poor, and the model leaves out the facts about every name that it lacks.
+func (p *Plan) showsEntities() bool {
+	return p.Tuning == nil && (len(p.Examples) == 0 || slices.ContainsFunc(p.Examples, func(r record.Record) bool { return r.Entities != nil }))
+}
+
+func (s *sentence) proposeTriplesAfterEntities(c engine.Conversation) error {
+	if err := s.proposeEntities(c); err != nil {
+		return err
+	}
+	// On a branch, so that the checks do not see the triples and merely agree with them.
+	if err := c.Fork(1, func(_ int, branch engine.Conversation) error {
+		s.sayEntities(branch)
+		triples, err := s.askTriples(branch)
+		s.addTriples(triples)
+		return err
+	}); err != nil {
+		return err
+	}
+	return s.check(c, s.candidates)
+}
+
+func (s *sentence) sayEntities(c engine.Conversation) {
+	var names []string
+	for _, unit := range s.own.Units(0) {
+		for _, found := range s.candidates {
+			if found.strongest().strength() >= worthReview && found.places[0].Start == unit.Start {
+				names = append(names, s.quote(found.places[0]))
+			}
+		}
+	}
+	if len(names) > 0 {
+		c.Say(engine.Question{Text: s.words.entities + ":"}.Line(array(distinct(names)...)))
+	}
+}
+
+func (s *sentence) proposeTriplesBesideEntities(c engine.Conversation) error {
+	var triples []engine.Value
+	err := c.Fork(2, func(i int, branch engine.Conversation) (err error) {
+		if i == 1 {
+			triples, err = s.askTriples(branch)
+		} else if s.asksEntities() {
+			err = ner.propose(s, branch)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	listed := len(s.candidates)
+	if s.addTriples(triples); s.isBriefExample() {
+		return nil
+	}
+	return s.check(c, s.candidates[listed:])
 }
 
 // isBriefExample is true of three examples in four whose entities nobody labelled. They show only their triples, so that more fit.

@@ -17,7 +17,7 @@ type language struct {
 	eventLines, claimLines, attributeLine     string
 	qualifierLines, openPredicates, usesNames string
 	oneTurn                                   string
-	claim, triples, arguments                 string
+	claim, entities, triples, arguments       string
 	pairs, inPhrase                           string
 }
 
@@ -54,7 +54,7 @@ Ode met Lund in Oslo. Claim "Ode owns Oslo": "unrelated"`,
 	openPredicates: "A predicate is a short verb in snake_case, such as works_for or located_in.",
 	usesNames:      `Answer about the last text only. In place of a word such as "she" or "it", write the name that it stands for, even from an earlier text.`,
 	oneTurn:        "Answer with JSON alone, in this form:",
-	claim:          "Claim", triples: "Triples", arguments: "Arguments of", pairs: "pairs", inPhrase: "in",
+	claim:          "Claim", entities: "Entities", triples: "Triples", arguments: "Arguments of", pairs: "pairs", inPhrase: "in",
 }
 
 var chinese = language{
@@ -86,5 +86,5 @@ var chinese = language{
 	openPredicates: "谓语是 snake_case 形式的简短英文动词，例如 works_for 或 located_in。",
 	usesNames:      `只回答最后一段文本。遇到"她"、"该公司"之类的词，写出它所指的名称，即使名称在之前的文本中。`,
 	oneTurn:        "只用JSON回答，格式如下:",
-	claim:          "论断", triples: "三元组", arguments: "论元", pairs: "实体对", inPhrase: "见",
+	claim:          "论断", entities: "实体", triples: "三元组", arguments: "论元", pairs: "实体对", inPhrase: "见",
 }
